@@ -35,7 +35,11 @@ _NO_FLAGS = np.zeros(0, np.int64)
 class Growth:
     """Rows are first appended, then inserted. Their index here is their time of arrival."""
 
-    def __init__(self, encoding: Encoding, cutoff: float) -> None:
+    bookmark: "Growth | None" = None  # a copy, made once `_bookmark_at` rows are in
+    _bookmark_at = 0  # never
+
+    def __init__(self, encoding: Encoding, cutoff: float, bookmark_at: int = 0) -> None:
+        self._bookmark_at = bookmark_at
         self.encoding = encoding
         self.cutoff = float(cutoff)
         self.n_rows = 0
@@ -96,6 +100,8 @@ class Growth:
     def insert(self, stop: int, workers: int = 1) -> None:
         """Insert rows for some 20 ms, or up to row `stop`."""
         workers = min(workers, MAX_WORKERS)
+        if self.started < self._bookmark_at:
+            stop = min(stop, self._bookmark_at)
         small = max(self.started // _SUBTREES, _SMALLEST_QUEUED) if workers > 1 else 0
         shift = Shift(int(stop), _OPERATIONS_A_CALL, workers, small, self.cutoff)
         before = self.started
@@ -103,6 +109,8 @@ class Growth:
         while not self._crew.is_idle() or self.started == before < stop:
             self._make_room(self.started)
             self._work(shift._replace(stop=max(self.started, before + 1)))
+        if before < self.started == self._bookmark_at:
+            self.bookmark = self.copy()
 
     def take_level(self) -> np.ndarray:
         """Take the next row, or the one on its way, down one level. Returns the kernel's notes."""

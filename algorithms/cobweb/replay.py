@@ -96,7 +96,7 @@ class Replay:
             for _ in empty.append(self.run.rows, self.run.order):
                 progress(_STAGE, 0.0)
             self._checkpoints[0] = empty.copy()
-        known = [self._growth, *self._roving, *self._checkpoints.values()]
+        known = [self._growth, self.run.bookmark, *self._roving, *self._checkpoints.values()]
         growth = max((g for g in known if g and g.started <= t), key=lambda g: g.started)
         if growth is not self._growth:
             growth = self._growth = growth.copy(spare_rows=total - growth.started)

@@ -35,6 +35,7 @@ class CobwebRun:
     utilities: np.ndarray  # the top-level category utility after it
     concept_counts: np.ndarray  # after it
     operations: int  # arithmetic done to grow this tree
+    bookmark: Growth | None = None  # the tree part-grown, if `fit` was asked to keep it
 
     @property
     def order(self) -> np.ndarray:
@@ -59,15 +60,17 @@ def fit(
     settings: CobwebSettings = CobwebSettings(),  # noqa: B008 (frozen)
     progress: Progress = silent,
     parallel_insertion: bool | None = None,
+    bookmark_at: int = 0,
 ) -> CobwebRun:
     """Grow `settings.n_init` trees, side by side on the threads, and keep the best.
 
     `parallel_insertion` forces one tree onto all the threads, or forbids that. By default it is
-    used while it pays. The tree is the same either way.
+    used while it pays. The tree is the same either way. A copy kept after `bookmark_at` rows
+    spares `Replay` from growing those again.
     """
     encoding = Encoding.of(rows, levels, settings.acuity)
     progress("Growing the tree", 0.0)
-    growth = follow(grow(rows, encoding, settings, parallel_insertion), progress)
+    growth = follow(grow(rows, encoding, settings, parallel_insertion, bookmark_at), progress)
     pause = partial(progress, "Growing the tree", 1.0)
     tree = growth.snapshot(True, pause)
     pause()
@@ -80,6 +83,7 @@ def fit(
         events["top_utility"].copy(),
         np.cumsum(events["made"] - events["removed"], dtype=np.int32),
         int(events["operations"].sum()),
+        growth.bookmark,
     )
 
 
@@ -95,7 +99,11 @@ def follow(steps: Generator[float, None, Growth], progress: Progress = silent) -
 
 
 def grow(
-    rows: Rows, encoding: Encoding, settings: CobwebSettings, parallel_insertion: bool | None = None
+    rows: Rows,
+    encoding: Encoding,
+    settings: CobwebSettings,
+    parallel_insertion: bool | None = None,
+    bookmark_at: int = 0,
 ) -> Generator[float, None, Growth]:
     """Yield the share done every 20 ms or so, and return the best of the orders' trees."""
     threads = thread_count(settings.threads)
@@ -103,7 +111,7 @@ def grow(
     best = None
     for first in range(0, settings.n_init, abreast):
         attempts = range(first, min(first + abreast, settings.n_init))
-        growths = [Growth(encoding, settings.cutoff) for _ in attempts]
+        growths = [Growth(encoding, settings.cutoff, bookmark_at) for _ in attempts]
         each = 1 if parallel_insertion is False else threads // len(attempts)
         running = [
             extend(growth, rows, settings, attempt, each, bool(parallel_insertion))

@@ -53,6 +53,7 @@ class CobwebResult(Result):
         settings: CobwebSettings,
         segmenting: Segmenting,
         progress: Progress = silent,
+        bookmark_at: int = 0,
     ) -> Self:
         progress("Preparing columns", 0)
         recipe = MixedRecipe.learn(table)
@@ -61,7 +62,8 @@ class CobwebResult(Result):
         require_memory(table.rows * each_row, "The tree")
         features = recipe.apply(table, progress)
         rows = Rows(features.codes, features.numbers)
-        run = fit(rows, [len(levels) for levels in recipe.levels], settings, progress)
+        levels = [len(levels) for levels in recipe.levels]
+        run = fit(rows, levels, settings, progress, bookmark_at=bookmark_at)
         return cls._cut_from(table, recipe, run, segmenting, features.warnings, progress)
 
     @classmethod

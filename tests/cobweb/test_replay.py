@@ -5,6 +5,7 @@ from softclust.algorithms.cobweb.describe import concept
 from softclust.algorithms.cobweb.growth import Growth
 from softclust.algorithms.cobweb.operators import Operator
 from softclust.algorithms.cobweb.replay import Replay
+from softclust.algorithms.cobweb.settings import CobwebSettings
 from softclust.algorithms.cobweb.steps import fit
 from softclust.algorithms.errors import InputError
 from softclust.algorithms.progress import Cancelled
@@ -31,6 +32,25 @@ def test_frame_t_is_a_run_stopped_at_t(run):
         assert tree.checksum() == stopped_at(run, t).checksum()
         assert tree.category_utility == pytest.approx(run.utilities[t - 1] if t else 0)
         assert np.count_nonzero(tree.row_nodes() >= 0) == t
+
+
+@pytest.mark.parametrize(("at", "orders", "parallel"), [(19_999, 1, True), (7_000, 3, None)])
+def test_a_bookmark_spares_the_replay_and_changes_nothing(at, orders, parallel, monkeypatch):
+    table = random_table(0, 20_000, **KINDS["mixed with gaps"])
+    plain, marked = (
+        fit(*table, CobwebSettings(n_init=orders), parallel_insertion=parallel, bookmark_at=each)
+        for each in (0, at)
+    )
+    assert marked.tree.checksum() == plain.tree.checksum()
+    expected, replay = Replay(plain), Replay(marked)
+    with monkeypatch.context() as patch:
+        patch.delattr(Growth, "insert")
+        levels = replay.trace(at)
+    assert [(each.destination, each.utilities) for each in levels] == [
+        (each.destination, each.utilities) for each in expected.trace(at)
+    ]
+    for t in 19_999, 15_000, at, 3_000, at + 1:
+        assert replay.tree_at(t).checksum() == expected.tree_at(t).checksum()
 
 
 def test_a_row_keeps_its_leaf(run):

@@ -19,6 +19,11 @@ from softclust.widgets.tree_layout import Folding, Layout, lay_out
 _TRACED_AT_THE_END = 20_000  # rows; explaining the last of more would replay the whole run
 
 
+def bookmark_for(rows: int) -> int:
+    """Where a fit should keep a copy of its tree, so that the frame at `rows` needs no replay."""
+    return rows - 1 if 0 < rows <= _TRACED_AT_THE_END else 0
+
+
 class Moment(NamedTuple):
     rows: int  # that have arrived
     level: int | None = None  # within the latest row's descent; None once it has settled

@@ -16,7 +16,7 @@ from softclust.app.data.table import Table
 from softclust.app.gui import compiling
 from softclust.app.gui.cobweb import telling
 from softclust.app.gui.cobweb.controls import CobwebControls
-from softclust.app.gui.cobweb.frames import Frame, Moment, Projector
+from softclust.app.gui.cobweb.frames import Frame, Moment, Projector, bookmark_for
 from softclust.app.gui.cobweb.members import Map, Members, map_of
 from softclust.app.gui.cobweb.question import Question
 from softclust.app.gui.cobweb.stage import CobwebStage
@@ -171,13 +171,14 @@ class CobwebTab(AlgorithmTab[CobwebResult]):
             self.by_label.isChecked(),
             list(self._projectors),
         )
+        bookmark_at = bookmark_for(self.playback.step)
         known_map = self.members.map if self.result and self.result.table is table else None
 
         def fitted(settings: CobwebSettings, segmenting: Segmenting, task: Task) -> CobwebResult:
             for result in (each.result for each in earlier):
                 if result.table is table and result.run.settings == settings:
                     return result.recut(segmenting, task)
-            return CobwebResult.fit(table, settings, segmenting, task)
+            return CobwebResult.fit(table, settings, segmenting, task, bookmark_at)
 
         def job(task: Task) -> tuple[CobwebResult, Callable[[], None]]:
             compiling.require_algorithms(task)
