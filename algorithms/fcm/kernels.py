@@ -11,13 +11,13 @@ from numba import prange
 from softclust.algorithms.fcm.lanes import (
     WIDTH,
     Lanes,
+    exp2,
     lanes_function,
     largest,
     least,
     load,
     log2,
     most,
-    power,
     prefetch,
     splat,
     store,
@@ -74,6 +74,26 @@ def _distances(tiles: Array, tile: int, centres: Array, out: Array, slot: Index)
     return nearest
 
 
+@lanes_function
+def _powered_shares(nearest: Lanes, m: float, raised: Flag, out: Array, slot: Index) -> Lanes:
+    """The r_i of `_memberships` for any m; returns their sum.
+
+    Three short loops, because the processor overlaps the turns of a long one poorly.
+    """
+    clusters, spare, shares = out.shape[1] - 2, len(out) - 1, splat(0.0)
+    for i in range(clusters):
+        distance = load(out, (slot, i))
+        store(out, (slot, i), where(distance == nearest, 1.0, nearest / distance))
+    for i in range(clusters):
+        store(out, (spare, i), log2(load(out, (slot, i))) * (1.0 / (m - 1.0)))
+    for i in range(clusters):
+        ratio = load(out, (slot, i))
+        share = where(ratio > 0.0, exp2(load(out, (spare, i))), 0.0)
+        shares += share
+        store(out, (slot, i), share * ratio if raised else share)
+    return shares
+
+
 @_called_by_kernels
 def _memberships(
     tiles: Array, tile: int, centres: Array, m: float, raised: Flag, out: Array, slot: Index
@@ -82,25 +102,26 @@ def _memberships(
 
     With r_i = (d²_min / d²_i)^(1/(m−1)) and S = Σ r: u_i = r_i / S, u_i^m = r_i · (d²_min / d²_i)
     / S^m, and Σ u^m d² = d²_min · S / S^m. Ratios to the nearest centre cannot overflow.
+    The last slot of `out` is overwritten.
     """
     clusters = len(centres)
     nearest = _distances(tiles, tile, centres, out, slot)
     shares = splat(0.0)
-    for i in range(clusters):
-        distance = load(out, (slot, i))
-        is_nearest = distance == nearest
-        ratio = where(is_nearest, 1.0, nearest / distance)
-        if m == 2.0:
-            share = ratio
-        elif m == 1.0:  # k-means: a tie goes to the first centre, unless the row is on both
-            share = where(shares * nearest > 0.0, 0.0, is_nearest)
-        else:
-            share = power(ratio, 1.0 / (m - 1.0))
-        shares += share
-        store(out, (slot, i), share * ratio if raised else share)
+    if m == 1.0 or m == 2.0:
+        for i in range(clusters):
+            distance = load(out, (slot, i))
+            is_nearest = distance == nearest
+            if m == 2.0:
+                share = where(is_nearest, 1.0, nearest / distance)
+            else:  # k-means: a tie goes to the first centre, unless the row is on both
+                share = where(shares * nearest > 0.0, 0.0, is_nearest)
+            shares += share
+            store(out, (slot, i), share * share if raised else share)
+    else:
+        shares = _powered_shares(nearest, m, raised, out, slot)
     scale = 1.0 / shares
     if raised and m != 1.0:
-        scale = scale * scale if m == 2.0 else power(shares, -m)
+        scale = scale * scale if m == 2.0 else exp2(log2(shares) * -m)
     for i in range(clusters):
         store(out, (slot, i), load(out, (slot, i)) * scale)
     store(out, (slot, clusters), nearest)
@@ -139,7 +160,7 @@ def accumulate(
     """One iteration: `sums[chunk, i]` is Σ w u^m x and then Σ w u^m; `costs[chunk]` is J."""
     clusters, features = centres.shape
     for chunk in prange(len(bounds) - 1):
-        pull = _scratch(BLOCK + 1, clusters + 2)  # the last slot adds up each centre's mass
+        pull = _scratch(BLOCK + 2, clusters + 2)  # slot BLOCK adds up each centre's mass
         cost = splat(0.0)
         for first in range(bounds[chunk], bounds[chunk + 1], BLOCK):
             count = min(BLOCK, bounds[chunk + 1] - first)
@@ -147,10 +168,14 @@ def accumulate(
                 _memberships(tiles, first + slot, centres, m, np.bool_(True), pull, slot)
                 weight = _row_weights(weights, tiles, first + slot)
                 cost = cost + weight * load(pull, (slot, clusters + 1))
-                for i in range(clusters):
-                    weighted = weight * load(pull, (slot, i))
-                    store(pull, (slot, i), weighted)
-                    store(pull, (BLOCK, i), load(pull, (BLOCK, i)) + weighted)
+                if first + slot >= len(tiles) - len(weights):  # the other tiles weigh 1
+                    for i in range(clusters):
+                        store(pull, (slot, i), weight * load(pull, (slot, i)))
+            for i in range(clusters):
+                mass = load(pull, (BLOCK, i))
+                for slot in range(count):
+                    mass = mass + load(pull, (slot, i))
+                store(pull, (BLOCK, i), mass)
             _add_weighted_rows(tiles, first, count, pull, sums, np.int64(chunk))
         for i in range(clusters):
             sums[chunk, i, features] = total(load(pull, (BLOCK, i)))
@@ -163,7 +188,7 @@ def membership_change(
 ) -> None:
     """The largest change of any membership, found by recomputing the previous ones."""
     for chunk in prange(len(bounds) - 1):
-        u = _scratch(2, len(centres) + 2)
+        u = _scratch(3, len(centres) + 2)
         change = splat(0.0)
         for tile in range(bounds[chunk], bounds[chunk + 1]):
             _memberships(tiles, tile, centres, m, np.bool_(False), u, np.int64(0))
@@ -192,7 +217,7 @@ def assign(
     """
     clusters = len(centres)
     for chunk in prange(len(bounds) - 1):
-        u = _scratch(1, clusters + 2)
+        u = _scratch(2, clusters + 2)
         squares = logs = splat(0.0)
         for tile in range(bounds[chunk], bounds[chunk + 1]):
             _memberships(tiles, tile, centres, m, np.bool_(False), u, np.int64(0))
@@ -220,7 +245,7 @@ def assign(
 def blend(tiles: Array, centres: Array, m: float, colours: Array, out: Array) -> None:
     """Mix the clusters' 0-255 RGB `colours` by membership, into 0xRRGGBB for each padded row."""
     clusters = len(centres)
-    u = _scratch(1, max(clusters + 2, 3))
+    u = _scratch(2, clusters + 2)
     for tile in range(len(tiles)):
         _memberships(tiles, tile, centres, m, np.bool_(False), u, np.int64(0))
         red = green = blue = splat(0.5)

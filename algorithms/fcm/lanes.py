@@ -185,9 +185,41 @@ lanes_function = kernel(no_cpython_wrapper=True, forceinline=True, _nrt=False)
 # Adding this to a whole number leaves it, with the exponent's bias, in the lowest bits.
 _TO_EXPONENT_FIELD = 2.0**_MANTISSA_BITS + 1023
 _SMALLEST_POWER = -900.0  # below 2 to this power, a value counts as zero
-# Highest power first: log2(x) = (2 / ln 2) · atanh((x − 1) / (x + 1)), and 2^x = exp(x · ln 2).
-_LOG2_SERIES = tuple(2 / math.log(2) / power for power in range(17, 0, -2))
-_EXP2_SERIES = tuple(math.log(2) ** power / math.factorial(power) for power in range(12, -1, -1))
+# Taylor series, shortened by dropping their last Chebyshev terms; highest power first.
+# log2(x) / z = (2 / ln 2) · atanh(z) / z with z = (x − 1) / (x + 1), in z², for x from 1/√2 to √2:
+_LOG2_SERIES = (
+    0.24292644829386867,
+    0.26144333469650266,
+    0.32061641840221317,
+    0.41219840158663434,
+    0.5770780172495105,
+    0.9617966939243265,
+    2.885390081777927,
+)
+# 2^x for x from −1/2 to 1/2:
+_EXP2_SERIES = (
+    7.072586214560616e-09,
+    1.0205905949661048e-07,
+    1.3215442586429442e-06,
+    1.5252672922171316e-05,
+    0.00015403530441738842,
+    0.0013333558200798775,
+    0.009618129107606887,
+    0.05550410866465165,
+    0.24022650695910094,
+    0.6931471805599461,
+    1.0,
+)
+
+
+@lanes_function
+def _polynomial(x: Lanes, terms: tuple[float, ...]) -> Lanes:
+    """An odd number of terms, highest power first. Even and odd powers are summed side by side."""
+    square = x * x
+    even, odd = terms[0] * square + terms[2], splat(terms[1])
+    for index in range(3, len(terms), 2):
+        even, odd = even * square + terms[index + 1], odd * square + terms[index]
+    return even + x * odd
 
 
 @lanes_function
@@ -196,21 +228,12 @@ def log2(x: Lanes) -> Lanes:
     exponent = _shift_down(x * math.sqrt(2)) - _TO_EXPONENT_FIELD
     mantissa = x * _shift_up(_TO_EXPONENT_FIELD - exponent)  # from 1/√2 to √2
     z = (mantissa - 1.0) / (mantissa + 1.0)
-    square = z * z
-    series = splat(_LOG2_SERIES[0])
-    for index in range(1, len(_LOG2_SERIES)):
-        series = series * square + _LOG2_SERIES[index]
-    return exponent + z * series
+    return exponent + z * _polynomial(z * z, _LOG2_SERIES)
 
 
 @lanes_function
-def power(base: Lanes, exponent: float) -> Lanes:
-    """`base ** exponent` for results of at most 1."""
-    x = most(log2(base) * exponent, _SMALLEST_POWER)
+def exp2(x: Lanes) -> Lanes:
+    """Good to about 1e-15 for x of at most 0."""
     whole = _rounded(x)
-    fraction = x - whole
-    series = splat(_EXP2_SERIES[0])
-    for index in range(1, len(_EXP2_SERIES)):
-        series = series * fraction + _EXP2_SERIES[index]
-    result = series * _shift_up(whole + _TO_EXPONENT_FIELD)
-    return where(x > _SMALLEST_POWER, where(base > 0.0, result, 0.0), 0.0)
+    result = _polynomial(x - whole, _EXP2_SERIES) * _shift_up(whole + _TO_EXPONENT_FIELD)
+    return where(x > _SMALLEST_POWER, result, 0.0)

@@ -43,6 +43,14 @@ def test_matches_the_reference_step_for_step(seed):
     assert step.iteration == 4
 
 
+@pytest.mark.parametrize("m", [1.3, 1.7, 2.5, 9])
+def test_the_power_series_lose_only_the_last_digits(m):
+    x, centres = np.geomspace(1e-3, 0.5, 20_001)[:, None], np.array([[0.0], [1.0]])
+    u = Rows(x).assign(centres, m, memberships=True).memberships
+    ratios = x[:, 0] ** 2 / (x[:, 0] - 1) ** 2
+    np.testing.assert_allclose(u[:, 1] / u[:, 0], ratios ** (1 / (m - 1)), rtol=2e-14)
+
+
 @pytest.mark.parametrize("m", [1, 1.7, 2])
 def test_any_thread_count_gives_the_same_bits(m):
     x = np.random.default_rng(0).normal(size=(50_001, 5))
