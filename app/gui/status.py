@@ -1,12 +1,13 @@
-"""The status bar: what is being worked on, how far it is, and a way to cancel it."""
+"""The status bar: notes on what is shown, the work in progress, and a way to cancel it."""
 
 import time
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from softclust.app.gui.runner import Runner
 from softclust.widgets.controls import button, label
+from softclust.widgets.notice import Notice
 
 _WORTH_SHOWING = 0.25  # seconds; anything quicker would only flicker
 
@@ -21,7 +22,12 @@ class Status(QStatusBar):
         policy = self.cancel.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.cancel.setSizePolicy(policy)
-        self.setMinimumHeight(self.cancel.sizeHint().height() + 5)
+        # Room is always kept for a note, so that the plots hold still when a slider raises one.
+        self.notes = Notice()
+        self.notes.layout().setContentsMargins(10, 1, 1, 1)  # type: ignore[union-attr]
+        self.addWidget(self.notes, 1)
+        self.notes.hide()
+        self._keep_room()
         for part in self.stage, self._bar, self.cancel:
             self.addPermanentWidget(part)
         self._timer = QTimer(self, interval=100)
@@ -31,6 +37,14 @@ class Status(QStatusBar):
 
     def flash(self, message: str) -> None:
         self.showMessage(message, 6000)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._keep_room()
+
+    def _keep_room(self) -> None:
+        self.setMinimumHeight(self.cancel.sizeHint().height() + 7)
 
     def cancel_work(self, *spared: str) -> bool:
         """Says whether there was any. Compiling goes on: every later run needs it."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSettings, Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -109,12 +109,15 @@ class MainWindow(QMainWindow):
             [tab.controls for tab in (self.data, *self.algorithms, self.segments)]
         )
         self.inspector = PageView("Details of what is selected.")
-        self.notes, self.problem, self.retry = Notice(), Notice(), ReadingBar(self.opener.retry)
+        self.notes, self.problem, self.retry = (
+            self.status.notes,
+            Notice(),
+            ReadingBar(self.opener.retry),
+        )
         self.retry.hide()
         self.playback_bar = PlaybackBar(self.menus.transport)
-        centre = column(self.tabs, self.notes, grow=self.tabs, gap=0)
         self._panels = split(
-            Qt.Orientation.Horizontal, (self.sidebar, 0), (centre, 1), (self.inspector, 0)
+            Qt.Orientation.Horizontal, (self.sidebar, 0), (self.tabs, 1), (self.inspector, 0)
         )
         self._size_panels(1280)
         self.welcome = Welcome(
@@ -309,8 +312,6 @@ class MainWindow(QMainWindow):
         notes = tuple(note for note in (tab.notes() if tab else ()) if note not in self._dismissed)
         if notes != self.notes.messages:
             self.notes.say(notes)
-            # Resize the plots now, or they would be painted at the old size first.
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _show_position(self) -> None:
         if playback := self.playback:
