@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 
 from softclust.widgets.controls import described
 from softclust.widgets.plot import Plot
@@ -60,8 +60,10 @@ class Curve(Plot):
         if finite.any():
             low, high = self._y.min(), self._y.max()
             room = (high - low) * 0.1 or abs(high) * 0.1 or 1
-            self.setYRange(low - room, high + room, padding=0)
-            self.setXRange(self._x[0], max(self._x[-1], self._x[0] + 1), padding=0.06)
+            span = max(self._x[-1] - self._x[0], 1)
+            self.show_area(
+                QRectF(self._x[0] - 0.06 * span, low - room, 1.12 * span, high - low + 2 * room)
+            )
         self.mark(None)
 
     def mark(self, x: float | None, hide_later: bool = False) -> None:

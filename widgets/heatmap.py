@@ -56,7 +56,7 @@ class Heatmap(Plot):
             brushes=colours,
             pen=pg.mkPen(None),
         )
-        self.setRange(QRectF(-edge, 0, columns + edge, clusters), padding=0)
+        self.show_area(QRectF(-edge, 0, columns + edge, clusters))
 
     def show_memberships(self, memberships: np.ndarray) -> None:
         """`memberships` is (columns, clusters)."""

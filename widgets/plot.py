@@ -3,7 +3,7 @@
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSize  # isort: skip  (pyqtgraph binds to the Qt loaded first)
+from PySide6.QtCore import QEvent, QRectF, QSize  # isort: skip  (pyqtgraph binds to the Qt loaded first)
 import pyqtgraph as pg
 
 from softclust.widgets.theme import theme
@@ -28,6 +28,10 @@ class Plot(pg.PlotWidget):
             self._labels = title, x, y
             self.setAccessibleName(title)
             self._write_labels()
+
+    def show_area(self, area: QRectF) -> None:
+        self.plotItem.vb.setRange(area, padding=0)
+        self.plotItem.vb.updateMatrix()  # left until the paint, this would cause a second one
 
     def _write_labels(self) -> None:
         title, x, y = self._labels

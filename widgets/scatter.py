@@ -66,7 +66,7 @@ class Scatter(Plot):
         self.viewport().setCursor(shape)
 
     def reset_view(self) -> None:
-        self.plotItem.vb.setRange(self._home, padding=0)
+        self.show_area(self._home)
 
     def redraw(self) -> None:
         self._layer.update()
