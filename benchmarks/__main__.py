@@ -8,6 +8,8 @@ import os
 import subprocess
 import sys
 
+from softclust.app.cli.main import keep_cores_for_kernels
+
 SUITES = ("fcm", "cobweb", "shapes", "reading", "commands", "window", "scaling")
 
 
@@ -24,13 +26,15 @@ def _print_suite(name: str) -> bool:
 
 def main(names: list[str]) -> int:
     if names[:1] == ["--here"]:
+        if names[1] == "window":  # it runs in this process, which must be set up as the program's
+            keep_cores_for_kernels()
         return int(not _print_suite(names[1]))
     if unknown := set(names) - set(SUITES):
         sys.exit(f"There is no suite {', '.join(unknown)}. Choose from {', '.join(SUITES)}.")
     # Peers get OpenBLAS's own choice of kernels, and every process may cache its bytecode.
     handicaps = ("OPENBLAS_", "PYTHONDONTWRITEBYTECODE")
     environment = {key: text for key, text in os.environ.items() if not key.startswith(handicaps)}
-    environment |= {f"{pool}_NUM_THREADS": "2" for pool in ("NUMBA", "OMP", "OPENBLAS")}
+    environment |= {f"{pool}_NUM_THREADS": "2" for pool in ("NUMBA", "OMP")}  # OpenBLAS follows OMP
     command = [sys.executable, "-m", "benchmarks", "--here"]
     return max(subprocess.call([*command, name], env=environment) for name in names or SUITES)
 

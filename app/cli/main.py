@@ -1,6 +1,7 @@
 """The entry point. Commands import their heavy modules when they run, to keep `--help` quick."""
 
 import gc
+import os
 import sys
 from typing import Annotated
 
@@ -41,9 +42,16 @@ def _overview(
         console.say(f"Softclust {__version__}")
 
 
+def keep_cores_for_kernels() -> None:
+    """Call before NumPy is imported. OpenBLAS's threads spin for a tenth of a second after any
+    work, and a fit that starts meanwhile takes ten times as long."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def run() -> None:
     """The program. Collecting the imported modules' objects, at exit too, only costs time."""
     gc.disable()
+    keep_cores_for_kernels()
     try:
         main()
     finally:

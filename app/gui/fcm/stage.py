@@ -41,15 +41,26 @@ class Scene:
 
     @classmethod
     def of(
-        cls, result: FcmResult, columns: tuple[int, int] | None = None, progress: Progress = silent
+        cls,
+        result: FcmResult,
+        columns: tuple[int, int] | None = None,
+        progress: Progress = silent,
+        earlier: "Scene | None" = None,
     ) -> Self:
+        """The points of an `earlier` scene are kept if they would be the same."""
         progress("Drawing", 0)
         prepared, rows = result.prepared, result.prepared.rows
-        plane = Plane.of(prepared, columns)
+        if earlier and (earlier.result.prepared, earlier.plane.columns) != (prepared, columns):
+            earlier = None
+        plane = earlier.plane if earlier else Plane.of(prepared, columns)
         affordable = max(200, rows.count * _FRAME_WORK // rows.work(result.count))
-        drawn = rows.sample(min(affordable, _MOST_POINTS))
-        progress("Drawing", 0.5)
-        points = np.ascontiguousarray(plane.project(drawn.values).T)
+        count = min(affordable, _MOST_POINTS, rows.count)
+        if earlier and earlier.drawn.count == count:
+            drawn, points = earlier.drawn, earlier.points
+        else:
+            drawn = rows.sample(count)
+            progress("Drawing", 0.5)
+            points = np.ascontiguousarray(plane.project(drawn.values).T)
         trails = plane.project(result.run.history)
         chosen = sample_indices(rows.count, min(_HEATMAP_COLUMNS, max(50, affordable // 10)))
         keys = stripe_keys(result.memberships_of(chosen))

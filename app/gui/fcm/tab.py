@@ -134,7 +134,7 @@ class FcmTab(AlgorithmTab[FcmResult]):
         settings, options = self.controls.settings(), self.controls.options()
         earlier = self.result.prepared if self.result else None
         reusable = earlier and earlier.table is table and earlier.recipe.options == options
-        axes = self.x_axis.value, self.y_axis.value
+        axes, shown = (self.x_axis.value, self.y_axis.value), self.stage.scene
 
         def job(task: Task) -> tuple[FcmResult, Callable[[], None]]:
             compiling.require("fcm", task)
@@ -143,7 +143,7 @@ class FcmTab(AlgorithmTab[FcmResult]):
             if prepared.rows.is_threaded(settings.clusters):
                 compiling.require("fcm on threads", task)
             result = restored or FcmResult.fit(prepared, settings, task)
-            scene = Scene.of(result, _columns(result, axes), task)
+            scene = Scene.of(result, _columns(result, axes), task, shown)
             return result, lambda: self._show(scene)
 
         return job
