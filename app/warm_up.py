@@ -1,6 +1,8 @@
 """Tiny runs that make Numba load or compile every kernel. As a script, it fills the cache."""
 
+import gc
 import importlib
+import os
 import sys
 from collections.abc import Callable
 
@@ -19,10 +21,18 @@ def _fcm(threads: int = 1) -> None:
     raster.warm_up()
 
 
-def _cobweb(part: str) -> None:
+def _cobweb() -> None:
     from softclust.algorithms.cobweb import warm_up
 
-    getattr(warm_up, part)()
+    warm_up.grow()
+
+
+def _cobweb_answers() -> None:
+    from softclust.algorithms.cobweb import warm_up
+    from softclust.widgets import raster
+
+    warm_up.answer()
+    raster.warm_up()
 
 
 def _fcm_by_memberships() -> None:
@@ -35,12 +45,16 @@ def _fcm_by_memberships() -> None:
 
 GROUPS: dict[str, Callable[[], object]] = {
     "fcm": _fcm,
-    "cobweb": lambda: _cobweb("grow"),
-    "cobweb answers": lambda: _cobweb("answer"),
+    "cobweb": _cobweb,
+    "cobweb answers": _cobweb_answers,
     "fcm on threads": lambda: _fcm(threads=2),
     "fcm by memberships": _fcm_by_memberships,
     "advice": lambda: importlib.import_module("softclust.algorithms.fcm.validity"),
 }
 
 if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(10)  # the window goes first
+    gc.disable()
     GROUPS[sys.argv[1]]()
+    os._exit(0)  # taking the compiler's objects apart would add a tenth to the wait

@@ -104,7 +104,7 @@ def _start(*arguments: str, **environment: str) -> tuple[float, float, float]:
 
 def _starting() -> Iterator[Figure]:
     yield Figure("Start to a usable window", min(_start()[0] for _ in range(5)), "s", at_most=1)
-    for sample in "iris", "mushrooms":
+    for sample in "iris", "blobs-100k", "mushrooms":
         with tempfile.TemporaryDirectory() as cache:
             painted, shown, stall = _start(f"sample:{sample}", NUMBA_CACHE_DIR=cache)
         detail = f"window at {painted:.1f} s; longest stall {stall * 1e3:.0f} ms"

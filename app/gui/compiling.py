@@ -11,7 +11,10 @@ from numba.core import event
 
 from softclust.algorithms.progress import Progress
 from softclust.app import warm_up
+from softclust.app.gui.runner import Task
 
+COBWEB = "cobweb", "cobweb answers"  # the slowest first
+ALGORITHMS = *COBWEB, "fcm"
 _STAGE = "Compiling, which happens once"
 _ready: set[str] = set()
 _children: dict[str, subprocess.Popen[bytes]] = {}
@@ -34,33 +37,27 @@ class _RefuseToCompile(event.Listener):
         pass
 
 
-def require(name: str, progress: Progress) -> None:
-    """Return once a group of `warm_up.GROUPS` is loaded. Call it from a worker."""
-    if name in _ready:
-        return
-    if child := _start(name):
-        while child.poll() is None:
-            progress(_STAGE, 0)
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                child.wait(0.05)
-        warm_up.GROUPS[name]()  # from the cache; with no writable folder, this compiles after all
-    _ready.add(name)
-    gc.freeze()  # what Numba has built stays for good, and would slow every collection
+def require(progress: Progress, *names: str) -> None:
+    """Return once these `warm_up.GROUPS` are loaded. They compile side by side. For workers."""
+    children = {name: _start(name) for name in names if name not in _ready}
+    for name, child in reversed(children.items()):
+        if child:
+            while child.poll() is None:
+                progress(_STAGE, 0)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    child.wait(0.05)
+            warm_up.GROUPS[name]()  # from the cache; with no writable folder, this compiles
+        _ready.add(name)
+        gc.freeze()  # what Numba has built stays for good, and would slow every collection
 
 
-def require_algorithms(progress: Progress) -> None:
-    """Growing a tree takes as long to compile as all the rest, so it goes on beside that."""
-    if "cobweb" not in _ready:
-        _start("cobweb")
-    for name in "fcm", "cobweb answers", "cobweb":
-        require(name, progress)
-
-
-def require_all(progress: Progress) -> None:
-    """At start-up: what a first result needs, then what only large tables do."""
-    require_algorithms(progress)
-    for name in "fcm on threads", "fcm by memberships":
-        require(name, progress)
+def require_all(task: Task) -> None:
+    """At start-up: what most first results need, then the rest. Other work goes first."""
+    task.give_way()
+    _start("cobweb")  # as slow as the next two together, so it goes on beside them
+    for name in "fcm", "cobweb answers", "cobweb", "fcm on threads", "fcm by memberships":
+        task.give_way()
+        require(task, name)
 
 
 def stop() -> None:

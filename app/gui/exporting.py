@@ -69,7 +69,7 @@ class Exporter:
         source, rival = self._document.source, self._window.segments.rival()
 
         def write(result: Result, path: Path, task: Task) -> None:
-            compiling.require_algorithms(task)
+            compiling.require(task, *compiling.ALGORITHMS)
             write_report(result, trust_of(result, rival, task), source, path, task, task.ask)
 
         self._write_result("report.html", write)

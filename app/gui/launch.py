@@ -40,9 +40,9 @@ def launch(file: str | None) -> int:
     signal.signal(signal.SIGINT, lambda *_: window.close())
     with tuned_for_a_window():
         running.processEvents()  # paint before the worker competes for the GIL
-        window.runner.submit("compile", compiling.require_all, lambda _: None)
         if file:
             window.opener.open(file)
+        window.runner.submit("compile", compiling.require_all, lambda _: None)
         status = running.exec()
     compiling.stop()
     return status

@@ -115,7 +115,7 @@ class Opener(QObject):
 
     def _open_workspace(self, path: Path) -> None:
         def read(task: Task) -> Workspace:
-            compiling.require_algorithms(task)
+            compiling.require(task, *compiling.ALGORITHMS)
             return open_workspace(path, task)
 
         def arrive(workspace: Workspace) -> None:

@@ -34,6 +34,12 @@ class Task:
             self._reported = time.monotonic()
             self.post(self._runner.changed.emit)
 
+    def give_way(self) -> None:
+        """Wait until no other lane has work."""
+        while len(self._runner.tasks) > 1:
+            self(self.stage, self.share)
+            time.sleep(_REPORT_SECONDS)
+
     def post(self, function: Callable[..., object], *arguments: Any) -> None:
         """Call `function` on the window's thread, unless this task is cancelled by then."""
         self._runner._posted.emit(self, lambda: function(*arguments))

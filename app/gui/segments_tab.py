@@ -154,7 +154,7 @@ class SegmentsTab(Tab):
         if self.pages.currentWidget() is self.advice:
 
             def consider(task: Task) -> Advice:
-                compiling.require("advice", task)
+                compiling.require(task, "advice")
                 advice = advise(result, task)
                 for index in range(len(advice.series)):
                     task.ask(partial(self.advice.plots.reserve, index + 1))
@@ -166,7 +166,7 @@ class SegmentsTab(Tab):
             rival = self.rival()
 
             def check(task: Task) -> Trust:
-                compiling.require_algorithms(task)
+                compiling.require(task, *compiling.ALGORITHMS)
                 return trust_of(result, rival, task)
 
             if not self._need("trust", (result.labels, rival), check, self._show_trust):

@@ -181,7 +181,7 @@ class CobwebTab(AlgorithmTab[CobwebResult]):
             return CobwebResult.fit(table, settings, segmenting, task, bookmark_at)
 
         def job(task: Task) -> tuple[CobwebResult, Callable[[], None]]:
-            compiling.require_algorithms(task)
+            compiling.require(task, *compiling.COBWEB)
             results = [restored or fitted(settings, segmenting, task)]
             if beside is not None:
                 other = replace(settings, shuffle=beside, seed=settings.seed + 1, n_init=1)

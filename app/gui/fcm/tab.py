@@ -115,7 +115,7 @@ class FcmTab(AlgorithmTab[FcmResult]):
         """Clear the document, and offer a blank plane."""
         self.document.set_table(None, "new")
         self.controls.show_settings(FcmSettings(), NumericOptions("none"))
-        self.runner.submit(self.lane, lambda task: compiling.require("fcm", task), self._show_blank)
+        self.runner.submit(self.lane, lambda task: compiling.require(task, "fcm"), self._show_blank)
 
     def set_tool(self, tool: Tool) -> None:
         self.tool.value = tool
@@ -137,11 +137,10 @@ class FcmTab(AlgorithmTab[FcmResult]):
         axes, shown = (self.x_axis.value, self.y_axis.value), self.stage.scene
 
         def job(task: Task) -> tuple[FcmResult, Callable[[], None]]:
-            compiling.require("fcm", task)
             prepared = restored.prepared if restored else earlier if reusable else None
             prepared = prepared or Prepared.of(table, options, None, task)
-            if prepared.rows.is_threaded(settings.clusters):
-                compiling.require("fcm on threads", task)
+            threaded = ["fcm on threads"] * prepared.rows.is_threaded(settings.clusters)
+            compiling.require(task, *threaded, "fcm")
             result = restored or FcmResult.fit(prepared, settings, task)
             scene = Scene.of(result, _columns(result, axes), task, shown)
             return result, lambda: self._show(scene)
