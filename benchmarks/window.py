@@ -190,6 +190,7 @@ def _operations(bench: Bench, file: Path, rows: int) -> dict[str, Action]:
         "its rows": partial(cobweb.below.setCurrentIndex, 1),
         "icicle": cobweb.as_icicle.click,
         **delivering("COBWEB"),
+        "theme, with every view made": partial(window.set_scheme, "light"),
         "open the workspace": partial(window.opener.open, str(file.with_suffix(".softclust"))),
     }
 
@@ -207,10 +208,10 @@ def _operating(bench: Bench, rows: int) -> Iterator[Figure]:
     if rows == SIZES[-1]:
         yield _cancelling(bench, operations, times)
     # The next size starts from the same view.
-    bench.window.set_scheme("light")
     bench.window.cobweb.below.setCurrentIndex(0)
     for box in bench.window.fcm.field, bench.window.cobweb.as_icicle:
         box.setChecked(False)
+    bench.do(bool, 0.2)
 
 
 def _cancelling(bench: Bench, operations: dict[str, Action], times: dict[str, float]) -> Figure:

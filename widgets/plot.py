@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QRectF, QSize  # isort: skip  (pyqtgraph binds to the Qt loaded first)
 import pyqtgraph as pg
+from PySide6.QtGui import QShowEvent
 
 from softclust.widgets.theme import theme
 
@@ -14,6 +15,8 @@ _LONGEST_LABEL = 60
 
 class Plot(pg.PlotWidget):
     """Subclasses extend `restyle`, which runs whenever the palette or the font changes."""
+
+    _outdated = False
 
     def __init__(self, title: str = "", x: str = "", y: str = "", **options: Any) -> None:
         super().__init__(enableMenu=False, **options)
@@ -61,7 +64,15 @@ class Plot(pg.PlotWidget):
         super().changeEvent(event)
         restyled = QEvent.Type.PaletteChange, QEvent.Type.FontChange
         if event.type() in restyled and "_labels" in vars(self):
+            self._outdated = not self.isVisible()  # restyling every tab's plots would be a stall
+            if self.isVisible():
+                self.restyle()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._outdated:
+            self._outdated = False
             self.restyle()
+        super().showEvent(event)
 
     def sizeHint(self) -> QSize:
         return QSize(320, 220)
