@@ -241,5 +241,6 @@ def run() -> Iterator[Figure]:
         with tuned_for_a_window(), contextlib.closing((bench := Bench(Path(folder))).window):
             yield from _starting()
             yield from _drawing(bench)
+            bench.do(partial(bench.window.resize, 1920, 1080))
             for rows in SIZES:
                 yield from _operating(bench, rows)

@@ -38,7 +38,8 @@ class Curve(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._x = self._y = np.zeros(0)
         self._whole, self._so_far = pg.PlotCurveItem(), pg.PlotCurveItem()
-        self._dots, self._marker = pg.ScatterPlotItem(size=5), pg.ScatterPlotItem(size=11)
+        # Cached dots are bitmaps, which blur in an SVG.
+        self._dots, self._marker = (pg.ScatterPlotItem(size=n, useCache=False) for n in (5, 11))
         for item in self._whole, self._so_far, self._dots, self._marker:
             self.addItem(item)
         self.plotItem.vb.disableAutoRange()

@@ -108,8 +108,7 @@ class Icicle(QWidget):
             for level in range(len(pixels)):
                 painter.drawImage(
                     QRectF(0, round(level * height), self.width(), int(height) - 1),
-                    image,
-                    QRectF(0, level, image.width(), 1),
+                    image.copy(0, level, image.width(), 1),  # an SVG would ignore a source area
                 )
             for node, text in self.bands.texts.items() if height > metrics.height() else ():
                 if box := self.box_of(node):

@@ -1,10 +1,7 @@
-"""Any widget as a picture."""
+"""Any widget as pixels."""
 
-import re
-
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, Qt
+from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QWidget
 
 from softclust.widgets.theme import theme
@@ -38,17 +35,3 @@ def png_bytes(image: QImage) -> bytes:
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
-
-
-def svg_bytes(widget: QWidget) -> bytes:
-    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-    generator.setOutputDevice(buffer)
-    generator.setSize(QSize(widget.size()))
-    generator.setViewBox(QRect(widget.rect()))
-    generator.setResolution(widget.logicalDpiX())
-    generator.setTitle(widget.accessibleName())
-    generator.setDescription("Drawn by Softclust")
-    with QPainter(generator) as painter:
-        QWidget.render(widget, painter, QPoint())
-    # Qt's names for the system's fonts mean nothing to a browser, which would fall back on a serif.
-    return re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", bytes(buffer.data().data()))

@@ -20,6 +20,7 @@ class Plot(pg.PlotWidget):
 
     def __init__(self, title: str = "", x: str = "", y: str = "", **options: Any) -> None:
         super().__init__(enableMenu=False, **options)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # an SVG would get the cache as a bitmap
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(4, 4, 12, 4)
         self.plotItem.vb.setMouseEnabled(False, False)

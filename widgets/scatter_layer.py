@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QTransfo
 
 from softclust.widgets.palette import cluster_colour
 from softclust.widgets.raster import round_dot, stamp_points
+from softclust.widgets.svg import draw_pixels
 from softclust.widgets.theme import faded, ink_on, theme
 
 _MOST_CIRCLES = 400  # up to here points are real circles, which stay sharp in an SVG
@@ -100,8 +101,8 @@ class ScatterLayer(pg.GraphicsObject):
         )
         dot = round_dot(max(1, round(min(diameter, 7 * unit) * density)))
         stamp_points(points, colours, to_pixels, dot, image)
-        painter.drawImage(
-            QRectF(pixels), _as_image(image, QImage.Format.Format_ARGB32_Premultiplied)
+        draw_pixels(
+            painter, QRectF(pixels), _as_image(image, QImage.Format.Format_ARGB32_Premultiplied)
         )
 
 
@@ -110,7 +111,7 @@ def _as_image(pixels: np.ndarray, layout: QImage.Format) -> QImage:
 
 
 def _paint_field(painter: QPainter, backdrop: Field) -> None:
-    painter.drawImage(backdrop.area, _as_image(backdrop.pixels, QImage.Format.Format_ARGB32))
+    draw_pixels(painter, backdrop.area, _as_image(backdrop.pixels, QImage.Format.Format_ARGB32))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for cluster, level, lines in backdrop.contours:
         painter.setPen(pg.mkPen(faded(cluster_colour(cluster), level), width=1))

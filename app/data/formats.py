@@ -24,7 +24,8 @@ _ENCODINGS = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
     *("cp932", "cp949", "gb18030", "big5hkscs"),
 )
-_PIECE_BYTES = 4_000_000  # a few milliseconds of holding the GIL
+_PIECE_BYTES = 250_000  # copying one holds the GIL, which a repaint needs many times
+_LOOK_AHEAD_BYTES = 4_000_000
 _ARFF_START = re.compile(rb"(?i)(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*[\r\n])*+@relation\s")
 _NOT_A_TABLE = (
     "The file is binary, not a table. Save the data as CSV, xlsx, ods, Parquet or ARFF; "
@@ -44,7 +45,7 @@ def open_grid(path: Path, options: ReadOptions, progress: Progress) -> Grid:
         return _read_parquet(data, progress)
     encoding = options.encoding or _detect_encoding(data)
     data = _as_utf8(data, encoding, decoding)
-    if _ARFF_START.match(data[:_PIECE_BYTES]):
+    if _ARFF_START.match(data[:_LOOK_AHEAD_BYTES]):
         from softclust.app.data.arff import read_arff
 
         grid = read_arff(data, progress)
@@ -99,7 +100,7 @@ def _pieces(data: bytes) -> Iterator[bytes]:
     """A few whole lines at a time, so that no character is cut."""
     stream = io.BytesIO(data)
     while piece := stream.read(8000):
-        yield piece + stream.readline(_PIECE_BYTES)
+        yield piece + stream.readline(_LOOK_AHEAD_BYTES)
 
 
 def _as_utf8(data: bytes, encoding: str, progress: Progress) -> bytes:

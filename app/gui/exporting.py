@@ -23,7 +23,8 @@ from softclust.app.results.sources import load_for_model
 from softclust.app.results.tree_files import write_tree
 from softclust.app.results.trust import trust_of
 from softclust.app.results.workspace import SUFFIX, Workspace, is_workspace, save_workspace
-from softclust.widgets.pictures import image_of, png_bytes, svg_bytes
+from softclust.widgets.pictures import image_of, png_bytes
+from softclust.widgets.svg import svg_of
 
 if TYPE_CHECKING:
     from softclust.app.gui.window import MainWindow
@@ -83,13 +84,12 @@ class Exporter:
         )
 
     def picture(self, name: str, view: QWidget, suffix: str) -> None:
-        drawn = (
-            image_of(view) if suffix == "png" else svg_bytes(view)
-        )  # before the dialog: playback goes on
+        # Drawn before the dialog, during which playback goes on.
+        encode = partial(png_bytes, image_of(view)) if suffix == "png" else svg_of(view)
 
         def write(path: Path, _: Task) -> None:
             with atomic_write(path) as temporary:
-                temporary.write_bytes(drawn if isinstance(drawn, bytes) else png_bytes(drawn))
+                temporary.write_bytes(encode())
 
         self._write(f"{name.lower().replace(' ', '-')}.{suffix}", write)
 

@@ -31,9 +31,13 @@ class Playback(QObject):
         """The step that is shown, or is being moved into."""
         return math.ceil(self.position) if self._glides else int(self.position)
 
-    def load(self, last: int, position: int) -> None:
+    def load(self, last: int, position: int, play: bool = False) -> None:
         self.last = last
-        self.seek(position)
+        if play:
+            self.position = position
+            self.play()
+        else:
+            self.seek(position)
 
     def seek(self, step: int) -> None:
         self.playing = False

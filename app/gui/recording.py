@@ -92,7 +92,7 @@ class _Captioned(QWidget):
 def _fcm_shots(
     result: FcmResult, size: Size, progress: Progress, on_gui: OnGuiThread
 ) -> Iterator[Shot]:
-    scene, stage = Scene.of(result, None, progress), made_on(on_gui, FcmStage)
+    scene, stage = Scene.of(result, None, progress), FcmStage.made(on_gui)
     with unseen(partial(_Captioned, stage), size, on_gui) as film:
         on_gui(partial(stage.show_scene, scene))
         on_gui(partial(settle, film))

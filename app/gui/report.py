@@ -49,7 +49,8 @@ def write_report(
     pictures = []
     if isinstance(result, FcmResult):
         scene = Scene.of(result, None, progress)
-        with unseen(FcmStage, (_WIDTH, 720), on_paper) as stage:
+        stage = FcmStage.made(on_paper)
+        with unseen(lambda: stage, (_WIDTH, 720), on_paper):
             on_paper(partial(stage.show_scene, scene))
             on_paper(partial(stage.show_moment, result.run.iterations, result.run.iterations))
             pictures.append(

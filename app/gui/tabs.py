@@ -175,12 +175,9 @@ class AlgorithmTab(Tab, Generic[Kind]):
         self._pages.setCurrentIndex(1)
         show()
         last = self._last_step()
-        places = {"play": 0, "end": last, "stay": self.playback.step}
-        self.playback.load(last, then if isinstance(then, int) else places[then])
-        if then == "play" and self.isVisible():
-            self.playback.play()
-        elif then == "play":
-            self.playback.seek(last)
+        plays = then == "play" and self.isVisible()
+        places = {"play": 0 if plays else last, "end": last, "stay": self.playback.step}
+        self.playback.load(last, then if isinstance(then, int) else places[then], plays)
         if self._patience.isActive():
             self.refit(self._wanted)
         self.result_changed.emit()

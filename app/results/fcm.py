@@ -162,7 +162,7 @@ class FcmResult(Result):
             "Iterations": f"{self.run.iterations}, {ending}",
             "Objective J": number(self.objective),
             "Partition coefficient": f"{self.assignment.partition_coefficient:.3f}",
-            "Outliers": counted(int(self.outliers.sum()), "row"),
+            "Outliers": counted(int(np.count_nonzero(self.outliers)), "row"),
             **({"Number of clusters": self.sweep.verdict()} if self.sweep else {}),
         }
 
@@ -299,7 +299,7 @@ class FcmResult(Result):
             "partition_coefficient": self.assignment.partition_coefficient,
             "iterations": self.run.iterations,
             "converged": self.run.converged,
-            "outliers": int(self.outliers.sum()),
+            "outliers": int(np.count_nonzero(self.outliers)),
             **({"sweep": self.sweep.summary()} if self.sweep else {}),
         }
 

@@ -1,6 +1,7 @@
 """The scatter plot, heatmap and convergence curve, all drawn from one moment of a run."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from softclust.algorithms.fcm.rows import Rows
 from softclust.algorithms.progress import Progress, silent
 from softclust.algorithms.sampling import sample_indices
+from softclust.app.gui.offstage import OnGuiThread, made_on, right_here
 from softclust.app.results.fcm import FcmResult
 from softclust.app.results.projection import Plane
 from softclust.widgets.controls import split
@@ -93,11 +95,11 @@ def between(history: np.ndarray, moment: float) -> np.ndarray:
 
 
 class FcmStage(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, scatter: Scatter, heatmap: Heatmap) -> None:
         super().__init__()
         self.scene: Scene | None = None
         self.field = self.by_label = False
-        self.scatter, self.heatmap = Scatter(), Heatmap()
+        self.scatter, self.heatmap = scatter, heatmap
         self.curve = Curve(
             "Objective J", "Iteration", "J never rises from one iteration to the next."
         )
@@ -107,6 +109,11 @@ class FcmStage(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(split(Qt.Orientation.Vertical, (self.scatter, 7), (below, 3)))
         self.scatter.plotItem.vb.sigRangeChanged.connect(self._show_field)
+
+    @classmethod
+    def made(cls, on_gui: OnGuiThread = right_here) -> Self:
+        """One plot at a time: making all three at once would stall the window."""
+        return made_on(on_gui, partial(cls, made_on(on_gui, Scatter), made_on(on_gui, Heatmap)))
 
     def show_scene(self, scene: Scene, keep_view: bool = False) -> None:
         self.scene, self._moments = scene, (0.0, None)

@@ -38,7 +38,7 @@ class FcmTab(AlgorithmTab[FcmResult]):
 
     def __init__(self, document: Document, runner: Runner) -> None:
         super().__init__(document, runner, lambda parent: Playback(parent, self._rate, glides=True))
-        self.stage = FcmStage()
+        self.stage = FcmStage.made()
         self.tool = Choice("What the mouse does in the scatter plot.", _TOOLS, self._tool_chosen)
         self.x_axis = Choice(
             "The horizontal axis.", [], lambda: self._axis_chosen(self.x_axis, self.y_axis)
