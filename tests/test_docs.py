@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,10 +13,6 @@ from tests.samples import SAMPLES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-class Planned(Exception):
-    """A study got as far as measuring, which would take minutes."""
 
 
 def blocks(page, language):
@@ -44,15 +41,17 @@ def test_command_examples(page, tmp_path, monkeypatch, qapp):
 
 
 @pytest.mark.parametrize("words", commands(ROOT / "docs" / "scaling.md", ""), ids=" ".join)
-def test_scaling_examples_make_a_plan(words, tmp_path, monkeypatch):
-    def stop(*_):
-        raise Planned
-
+def test_scaling_examples(words, tmp_path, monkeypatch, capsys, qapp):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(measure, "measure", stop)
+    in_full = measure.measure
+    monkeypatch.setattr(
+        measure, "measure", lambda plan, *rest: in_full(replace(plan, repeats=1), *rest)
+    )
     Path("customers.csv").write_bytes((SAMPLES / "penguins.csv").read_bytes())
-    with pytest.raises(Planned):
+    with pytest.raises(SystemExit, match=r"^0$"):
         main(words)
+    assert "Karp-Flatt" in capsys.readouterr().out
+    assert all(Path(word).stat().st_size for word in words if "." in word and ".." not in word)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

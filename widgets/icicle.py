@@ -84,7 +84,8 @@ class Icicle(QWidget):
         self.update()
 
     def box_of(self, node: int) -> QRectF | None:
-        levels, places = np.nonzero(self.bands.nodes == node)
+        found = np.flatnonzero(self.bands.nodes == node)  # far faster than `nonzero`
+        levels, places = np.divmod(found, self.bands.nodes.shape[1])
         if node < 0 or not len(places):
             return None
         height, scale = (

@@ -1,6 +1,7 @@
 """Any widget as pixels."""
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, Qt
+import numpy as np
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QSize, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QWidget
 
@@ -21,13 +22,23 @@ def settle(widget: QWidget) -> None:
     QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
-def image_of(widget: QWidget, scale: float = 2) -> QImage:
-    image = QImage(widget.size() * scale, QImage.Format.Format_RGB32)
+def canvas(size: QSize, colour: str, scale: float = 2) -> QImage:
+    """Safe to call from any thread. New memory for a large picture takes a while to come."""
+    size = size * scale
+    pixels = np.full((size.height(), size.width()), QColor(colour).rgb(), np.uint32)
+    image = QImage(pixels.data, size.width(), size.height(), QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(scale)
-    image.fill(QColor(theme().canvas))
+    return image
+
+
+def draw_on(image: QImage, widget: QWidget) -> QImage:
     # Not `widget.render`, which a plot redefines.
     QWidget.render(widget, image, renderFlags=QWidget.RenderFlag.DrawChildren)
     return image
+
+
+def image_of(widget: QWidget, scale: float = 2) -> QImage:
+    return draw_on(canvas(widget.size(), theme().canvas, scale), widget)
 
 
 def png_bytes(image: QImage) -> bytes:

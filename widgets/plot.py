@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QRectF, QSize  # isort: skip  (pyqtgraph binds to the Qt loaded first)
 import pyqtgraph as pg
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QPaintEvent, QShowEvent
 
 from softclust.widgets.theme import theme
 
@@ -65,15 +65,22 @@ class Plot(pg.PlotWidget):
         super().changeEvent(event)
         restyled = QEvent.Type.PaletteChange, QEvent.Type.FontChange
         if event.type() in restyled and "_labels" in vars(self):
-            self._outdated = not self.isVisible()  # restyling every tab's plots would be a stall
-            if self.isVisible():
-                self.restyle()
+            self._outdated = True
+            if self.isVisible():  # restyling every tab's plots at once would be a stall
+                self._catch_up()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._catch_up()
+        super().showEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._catch_up()  # a hidden plot can be exported
+        super().paintEvent(event)
+
+    def _catch_up(self) -> None:
         if self._outdated:
             self._outdated = False
             self.restyle()
-        super().showEvent(event)
 
     def sizeHint(self) -> QSize:
         return QSize(320, 220)

@@ -64,20 +64,10 @@ class ScatterLayer(pg.GraphicsObject):
 
     def _paint_points(self, painter: QPainter, to_view: QTransform, unit: float) -> None:
         points, colours = self.content.points, self.content.colours
+        layers = [(points, colours)]
         if (lit := self.content.lit) is not None:
             dim = np.full(len(colours), QColor(theme().line).rgb(), np.uint32)
-            self._paint_dots(painter, to_view, unit, points, dim)
-            points, colours = points.compress(lit, axis=1), colours[lit]
-        self._paint_dots(painter, to_view, unit, points, colours)
-
-    def _paint_dots(
-        self,
-        painter: QPainter,
-        to_view: QTransform,
-        unit: float,
-        points: np.ndarray,
-        colours: np.ndarray,
-    ) -> None:
+            layers = [(points, dim), (points.compress(lit, axis=1), colours[lit])]
         count = self.content.points.shape[1]
         area = to_view.mapRect(self.boundingRect())
         # Dots share about a fifth of the plot between them.
@@ -87,9 +77,10 @@ class ScatterLayer(pg.GraphicsObject):
         )
         if count <= _MOST_CIRCLES:
             painter.setPen(QPen(QColor(theme().canvas), 0.8))
-            for (x, y), colour in zip(points.T.tolist(), colours.tolist(), strict=True):
-                painter.setBrush(QColor(colour))
-                painter.drawEllipse(to_view.map(QPointF(x, y)), diameter / 2, diameter / 2)
+            for points, colours in layers:
+                for (x, y), colour in zip(points.T.tolist(), colours.tolist(), strict=True):
+                    painter.setBrush(QColor(colour))
+                    painter.drawEllipse(to_view.map(QPointF(x, y)), diameter / 2, diameter / 2)
             return
         density = painter.device().devicePixelRatioF()
         pixels = area.toAlignedRect()
@@ -100,7 +91,8 @@ class ScatterLayer(pg.GraphicsObject):
             [[to_view.m11(), to_view.dx() - pixels.x()], [to_view.m22(), to_view.dy() - pixels.y()]]
         )
         dot = round_dot(max(1, round(min(diameter, 7 * unit) * density)))
-        stamp_points(points, colours, to_pixels, dot, image)
+        for points, colours in layers:
+            stamp_points(points, colours, to_pixels, dot, image)
         draw_pixels(
             painter, QRectF(pixels), _as_image(image, QImage.Format.Format_ARGB32_Premultiplied)
         )

@@ -46,11 +46,11 @@ def write_records(
     names = _guarded(pl.Series(list(columns), dtype=pl.String))
     step = max(100, _BLOCK_CELLS // max(frame.width, 1))
     with atomic_write(Path(path), *inputs) as temporary, temporary.open("wb") as file:
-        file.write(names.to_frame().transpose().write_csv(include_header=False).encode())
+        names.to_frame().transpose().write_csv(file, include_header=False)
         for start in range(0, frame.height, step):
             progress("Writing", start / frame.height)
             block = pl.DataFrame([_guarded(column) for column in frame.slice(start, step)])
-            file.write(block.write_csv(include_header=False).encode())
+            block.write_csv(file, include_header=False)
 
 
 def _series(name: str, values: Values) -> pl.Series:

@@ -48,7 +48,7 @@ def require(progress: Progress, *names: str) -> None:
                     child.wait(0.05)
             warm_up.GROUPS[name]()  # from the cache; with no writable folder, this compiles
         _ready.add(name)
-        gc.freeze()  # what Numba has built stays for good, and would slow every collection
+        gc.freeze()  # what has been loaded stays for good, and would slow every collection
 
 
 def require_all(task: Task) -> None:
@@ -58,6 +58,10 @@ def require_all(task: Task) -> None:
     for name in "fcm", "cobweb answers", "cobweb", "fcm on threads", "fcm by memberships":
         task.give_way()
         require(task, name)
+
+
+def is_loading() -> bool:
+    return _lock.locked()
 
 
 def stop() -> None:

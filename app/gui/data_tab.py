@@ -4,17 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, get_args
 
-import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from softclust.app.data.read import retype
 from softclust.app.data.table import Column, Kind, Reading, ReadOptions, Role, Table
 from softclust.app.gui.document import Document
-from softclust.app.gui.inspecting import row_page
+from softclust.app.gui.inspecting import column_page, row_page
 from softclust.app.gui.runner import Runner
 from softclust.app.gui.tabs import Tab
-from softclust.app.pages import render
-from softclust.app.wording import number, percent
 from softclust.widgets.controls import Choice, column, form, label, row, whole_number
 from softclust.widgets.table_view import TableColumn, TableView
 
@@ -122,7 +119,7 @@ class DataTab(Tab):
         self.controls = column(
             self._title, form(("Kind", self.kind), ("Role", self.role)), self._reason
         )
-        self._index, self._shown = 0, document.table
+        self._index, self._shown, self._page = 0, document.table, ""
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -137,7 +134,7 @@ class DataTab(Tab):
         if table is None:
             return
         if table is not self._shown:
-            self._shown = table
+            self._shown, self._page = table, ""
             self.view.show_table(table.rows, [_described(each) for each in table.columns])
         self.reading.show_reading(table.options, table.reading)
         self.reading.setVisible(self.document.can_read_again)
@@ -158,31 +155,7 @@ class DataTab(Tab):
             return ""
         if self.document.row is not None:
             return row_page(table, self.document.row)
-        chosen = self._column(table)
-        facts, levels = [("Missing", f"{chosen.missing:,} of {table.rows:,}")], []
-        if chosen.numbers is not None and len(known := chosen.numbers[np.isfinite(chosen.numbers)]):
-            measures = (
-                ("Mean", known.mean()),
-                ("Deviation", known.std()),
-                ("Least", known.min()),
-                ("Most", known.max()),
-            )
-            facts += [(name, number(value)) for name, value in measures]
-        elif chosen.codes is not None:
-            counts = np.bincount(chosen.codes + 1)[1:]
-            facts.append(("Categories", f"{len(chosen.levels):,}"))
-            levels = [
-                (chosen.levels[i], percent(counts[i] / counts.sum()))
-                for i in np.argsort(-counts)[:12]
-            ]
-        sample = self.document.sample
-        return render(
-            "inspector/column.html",
-            column=chosen,
-            facts=facts,
-            levels=levels,
-            credit=sample and sample.credit,
-        )
+        return self._page
 
     def _column(self, table: Table) -> Column:
         return table.columns[self._index if self._index < len(table.columns) else 0]
@@ -197,7 +170,12 @@ class DataTab(Tab):
                 if chosen.reason
                 else "Click a column above, or a heading, to change another."
             )
-            self.told.emit()
+            sample = self.document.sample
+            self.runner.submit("column", lambda _: column_page(chosen, sample), self._show_page)
+
+    def _show_page(self, page: str) -> None:
+        self._page = page
+        self.told.emit()
 
     def _show_selection(self) -> None:
         if self._shown is self.document.table:

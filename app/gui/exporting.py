@@ -23,8 +23,9 @@ from softclust.app.results.sources import load_for_model
 from softclust.app.results.tree_files import write_tree
 from softclust.app.results.trust import trust_of
 from softclust.app.results.workspace import SUFFIX, Workspace, is_workspace, save_workspace
-from softclust.widgets.pictures import image_of, png_bytes
+from softclust.widgets.pictures import canvas, draw_on, png_bytes
 from softclust.widgets.svg import svg_of
+from softclust.widgets.theme import theme
 
 if TYPE_CHECKING:
     from softclust.app.gui.window import MainWindow
@@ -84,12 +85,17 @@ class Exporter:
         )
 
     def picture(self, name: str, view: QWidget, suffix: str) -> None:
-        # Drawn before the dialog, during which playback goes on.
-        encode = partial(png_bytes, image_of(view)) if suffix == "png" else svg_of(view)
+        if playback := self._window.playback:
+            playback.pause()  # keep the frame that was asked for through the dialog
 
-        def write(path: Path, _: Task) -> None:
+        def write(path: Path, task: Task) -> None:
+            if suffix == "png":
+                blank = canvas(*task.ask(lambda: (view.size(), theme().canvas)))
+                content = png_bytes(task.ask(partial(draw_on, blank, view)))
+            else:
+                content = task.ask(partial(svg_of, view))()
             with atomic_write(path) as temporary:
-                temporary.write_bytes(encode())
+                temporary.write_bytes(content)
 
         self._write(f"{name.lower().replace(' ', '-')}.{suffix}", write)
 

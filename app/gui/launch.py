@@ -16,13 +16,19 @@ from softclust.app.gui.application import application
 from softclust.app.gui.window import MainWindow
 
 
+class _Collector(GarbageCollector):
+    def check(self) -> None:
+        if not compiling.is_loading():  # libraries bring many objects, which are about to be frozen
+            super().check()
+
+
 @contextlib.contextmanager
 def tuned_for_a_window() -> Iterator[None]:
     interval = sys.getswitchinterval()
     # A repaint takes the GIL many times, and would wait the usual 5 ms for a worker each time.
     sys.setswitchinterval(0.0003)
     # Collect from a timer only: Qt objects must not be destroyed by a worker, or in mid-call.
-    collector = GarbageCollector(interval=0.5)
+    collector = _Collector(interval=0.5)
     gc.freeze()
     try:
         yield

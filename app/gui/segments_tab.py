@@ -87,6 +87,7 @@ class SegmentsTab(Tab):
         self.list.itemSelectionChanged.connect(self._cluster_chosen)
         for tab in algorithms:
             tab.result_changed.connect(self._refresh)
+        document.table_changed.connect(self._refresh)  # after both algorithms have heard of it
         runner.failed.connect(self._show_failure)
 
     @property

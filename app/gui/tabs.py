@@ -50,7 +50,7 @@ class Tab(QWidget):
 class AlgorithmTab(Tab, Generic[Kind]):
     """Fits when it is first looked at, and keeps its last good result through any failure."""
 
-    result_changed = Signal()
+    result_changed = Signal()  # but not when it goes with its table
     fitting = Signal()
     lane: str
 
@@ -168,7 +168,6 @@ class AlgorithmTab(Tab, Generic[Kind]):
         self._forget(change)
         if self.result is None:
             self.playback.load(0, 0)
-            self.result_changed.emit()
 
     def _fitted(self, result: Kind, show: Callable[[], None], then: Then) -> None:
         self.result = result

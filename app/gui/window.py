@@ -153,6 +153,7 @@ class MainWindow(QMainWindow):
             lambda: self._dismissed.update(self.tab.notes() if self.tab else ())
         )
         self.document.table_changed.connect(self._table_changed)
+        self.document.table_changed.connect(self._tell)
         self.document.selection_changed.connect(self._tell)
         self.tabs.currentChanged.connect(self._tab_changed)
         # Qt would hand the focus to the new tab's first button, which takes Space for itself.

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
 )
 
 from softclust.app.gui.window import MainWindow
+from softclust.widgets.pictures import image_of
 from softclust.widgets.theme import DARK, theme
 from tests.samples import SAMPLES
 
@@ -57,6 +58,16 @@ def test_presentation_is_large_and_driven_by_a_clicker(user):
     user.press("Esc")
     assert not user.window.isFullScreen()
     assert user.window.playback_bar.sentence.font().pointSizeF() == usual
+
+
+def test_hidden_plots_follow_the_theme(user):
+    user.open("iris")
+    user.press("Ctrl+3")
+    user.turn_to(user.window.cobweb.below, "Rows")
+    user.menu("Dark")
+    assert image_of(user.window.views()["Concepts"]).pixelColor(2, 2) == DARK.canvas
+    user.press("Ctrl+2")
+    assert user.window.fcm.stage.heatmap.backgroundBrush().color() == DARK.canvas
 
 
 def test_the_theme_and_layout_are_remembered(user, qtbot):
