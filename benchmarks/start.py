@@ -6,16 +6,17 @@ longest stall between the two.
 
 import sys
 import time
+from typing import Any
 
-from PySide6.QtCore import QTimer
-
-from softclust.app.cli.main import run
-from softclust.app.gui.window import MainWindow
+from softclust.app.cli import main
 
 ticks: list[float] = []
+usual_main = main.main
 
 
-def _watch(window: MainWindow, _: object) -> None:
+def _watch(window: Any, _: object) -> None:
+    from PySide6.QtCore import QTimer
+
     def tick() -> None:
         ticks.append(time.time())
         if len(sys.argv) == 1 or any(tab.sentence for tab in window.algorithms):
@@ -30,5 +31,13 @@ def _watch(window: MainWindow, _: object) -> None:
         timer.start()
 
 
-MainWindow.paintEvent = _watch
-run()
+def _watched_main() -> None:
+    """The window is imported here, as in the program: only after `run` has set the process up."""
+    from softclust.app.gui.window import MainWindow
+
+    MainWindow.paintEvent = _watch
+    usual_main()
+
+
+main.main = _watched_main
+main.run()

@@ -21,6 +21,7 @@ from softclust.app.gui import compiling, dialogs
 from softclust.app.gui.application import application
 from softclust.app.gui.launch import tuned_for_a_window
 from softclust.app.gui.window import MainWindow
+from softclust.widgets.slider import Slider
 
 Action = Callable[[], object]
 
@@ -54,7 +55,7 @@ class Bench:
         self.do(partial(self.window.opener.open, source))
         self.do(partial(self.window.playback.seek, 2**31), 0.4)
 
-    def slowest(self, work: str, actions: list[Action], most: float) -> Figure:
+    def slowest(self, work: str, actions: list[Action], most: float | None) -> Figure:
         def until_drawn(action: Action) -> None:
             action()
             while self.window.runner.tasks:  # no polling timer, which would take a worker's core
@@ -137,21 +138,25 @@ def _drawing(bench: Bench) -> Iterator[Figure]:
     bar = window.data.view.verticalScrollBar()
     yield bench.frames("scrolling a million rows", lambda at: bar.setValue(int(at * 1e6)), 33)
 
-    bench.open("sample:blobs-10k")
-    controls = window.fcm.controls
-    for name, slider, values in (
-        ("m", controls.m, range(100, 401, 15)),
-        ("c", controls.clusters, range(2, 13)),
-    ):
-        bench.do(partial(controls.m.handle.setValue, 200))
+
+def _sliding(bench: Bench, source: str, what: str, most: float | None) -> Iterator[Figure]:
+    window = bench.window
+    fcm, cobweb = window.fcm.controls, window.cobweb.controls
+
+    def moving(name: str, slider: Slider, values: range) -> Figure:
         moves = [partial(slider.handle.setValue, value) for value in values]
-        yield bench.slowest(f"Slider to redraw, {name}, 10,000 points", moves, 50)
+        return bench.slowest(f"Slider to redraw, {name}, {what}", moves, most)
+
+    bench.open(source)
+    yield moving("c at automatic m", fcm.clusters, range(2, 13))
+    bench.do(partial(fcm.clusters.handle.setValue, 5))
+    yield moving("m", fcm.m, range(100, 401, 15))
+    bench.do(partial(fcm.m.handle.setValue, 170))
+    yield moving("c at m = 1.7", fcm.clusters, range(2, 13))
     bench.do(partial(window.show_tab, window.cobweb))
     bench.do(partial(window.playback.seek, 2**31), 0.4)
-    for name, values in ("cutoff", range(45, -1, -5)), ("acuity", range(10, 100, 10)):
-        handle = getattr(window.cobweb.controls, name).handle
-        moves = [partial(handle.setValue, value) for value in values]
-        yield bench.slowest(f"Slider to redraw, {name}, 10,000 points", moves, 50)
+    yield moving("cutoff", cobweb.cutoff, range(45, -1, -5))
+    yield moving("acuity", cobweb.acuity, range(10, 100, 10))
 
 
 def _operations(bench: Bench, file: Path, rows: int) -> dict[str, Action]:
@@ -205,7 +210,7 @@ def _operating(bench: Bench, rows: int) -> Iterator[Figure]:
     work = f"Longest stall in {len(stalls)} operations on {rows:,} × 10"
     yield Figure(work, max(stalls.values()), "ms", at_most=50, detail=detail)
     yield Figure("The longest of them", max(times.values()), "s", detail=_largest(times, "{:.1f}"))
-    if rows == SIZES[-1]:
+    if rows == max(SIZES):
         yield _cancelling(bench, operations, times)
     # The next size starts from the same view.
     bench.window.cobweb.below.setCurrentIndex(0)
@@ -241,6 +246,9 @@ def run() -> Iterator[Figure]:
         with tuned_for_a_window(), contextlib.closing((bench := Bench(Path(folder))).window):
             yield from _starting()
             yield from _drawing(bench)
+            yield from _sliding(bench, "sample:blobs-10k", "10,000 points", 50)
+            write_csv(blobs(10_000, 10, 8), {}, wide := bench.folder / "wide.csv")
+            yield from _sliding(bench, str(wide), "10,000 × 10", None)
             bench.do(partial(bench.window.resize, 1920, 1080))
-            for rows in SIZES:
+            for rows in reversed(SIZES):  # the largest first, while nothing is warm
                 yield from _operating(bench, rows)
