@@ -136,9 +136,9 @@ def cut(
         result = settled(choose_segments(tree, min(result.k + int(empty), tree.n_leaves), min_size))
     filled = int(np.count_nonzero(result.sizes[:wanted]))
     if wanted is not None and filled < wanted:
+        kinds = "no two rows" if filled == 1 else f"only {filled} kinds of row"
         raise InputError(
-            f"The tree tells only {filled} kinds of row apart, so it cannot give {wanted} "
-            "clusters. Ask for fewer."
+            f"The tree tells {kinds} apart, so it cannot give {wanted} clusters. Ask for fewer."
         )
     if filled == result.k:
         return result

@@ -38,8 +38,9 @@ def choose_segments(tree: Tree, k: int | None, min_size: int = 1) -> list[Segmen
     if k < 1:
         raise InputError(f"The number of clusters is {k}. Use 1 or more.")
     if k > tree.n_leaves:
+        leaves = "1 leaf" if tree.n_leaves == 1 else f"{tree.n_leaves} leaves"
         raise InputError(
-            f"The tree has only {tree.n_leaves} leaves (n_samples={tree.n_rows}), so it cannot "
+            f"The tree has only {leaves} (n_samples={tree.n_rows}), so it cannot "
             f"give {k} clusters. Ask for fewer, or lower the cutoff."
         )
     divisions: list[list[Segment]] = []
