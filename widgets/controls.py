@@ -5,6 +5,7 @@ from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -15,10 +16,14 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSpinBox,
     QSplitter,
+    QStyle,
+    QStyleOptionButton,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
+
+from softclust.widgets.theme import faded, theme
 
 Control = TypeVar("Control", bound=QWidget)
 
@@ -52,9 +57,21 @@ def button(text: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
     return result
 
 
+class _CheckBox(QCheckBox):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Fusion outlines the box in a darker shade, which cannot be seen in the dark theme."""
+        super().paintEvent(event)
+        if self.isEnabled():
+            self.initStyleOption(option := QStyleOptionButton())
+            box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
+            with QPainter(self) as painter:
+                painter.setPen(faded(theme().muted, 0.6))
+                painter.drawRect(box.adjusted(0, 0, -1, -1))
+
+
 def check_box(text: str, tip: str, clicked: Callable[[], object], on: bool = False) -> QCheckBox:
     """`clicked` runs for the user's changes only."""
-    result = described(QCheckBox(text), tip)
+    result = described(_CheckBox(text), tip)
     result.setChecked(on)
     result.clicked.connect(lambda: clicked())
     return result

@@ -1,5 +1,7 @@
 """Memberships as a picture: a column for each row of data, a band for each cluster."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -40,14 +42,15 @@ class Heatmap(Plot):
         self._bar.axis.setTickFont(self.font())
         self._bar.axis.setWidth(self.fontMetrics().horizontalAdvance("0.5") + 10)
 
-    def arrange(self, columns: int, rows: int, clusters: int) -> None:
+    def arrange(self, columns: int, rows: int, hues: Sequence[int]) -> None:
+        clusters = len(hues)
         shown = f"{rows:,} rows" if columns == rows else f"{columns:,} of {rows:,} rows"
         self.set_labels("Memberships", f"{shown}, by final cluster", "Cluster")
         self._columns, edge = columns, columns * 0.025
         every = -(-clusters // 6)
         ticks = [(i + 0.5, str(i + 1)) for i in range(0, clusters, every)]
         self.plotItem.getAxis("left").setTicks([ticks])
-        colours = [cluster_colour(i) for i in range(clusters)]
+        colours = list(map(cluster_colour, hues))
         self._key.setOpts(
             x0=[-edge] * clusters,
             y0=range(clusters),

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QWidget
 from softclust.algorithms.cobweb.tree import Tree
 from softclust.widgets.controls import described
 from softclust.widgets.theme import ink_on, theme
+from softclust.widgets.traits import shortened
 
 _LEVELS = 12
 _LABELLED_PIXELS = 44
@@ -114,9 +115,7 @@ class Icicle(QWidget):
             for node, text in self.bands.texts.items() if height > metrics.height() else ():
                 if box := self.box_of(node):
                     painter.setPen(ink_on(QColor(int(pixels[self.bands.nodes == node][0]))))
-                    fitted = metrics.elidedText(
-                        text, Qt.TextElideMode.ElideRight, int(box.width()) - 6
-                    )
+                    fitted = shortened(text, metrics, int(box.width()) - 6)
                     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, fitted)
             for node in (*self.path, self.selected):
                 if box := self.box_of(node):

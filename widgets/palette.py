@@ -1,6 +1,7 @@
 """The clusters' colours: one colour-blind-safe list for every view, theme and report."""
 
 import colorsys
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -21,9 +22,9 @@ def cluster_colour(index: int) -> str:
     return "#" + bytes(round(255 * channel) for channel in channels).hex()
 
 
-def cluster_channels(count: int) -> np.ndarray:
-    """(count, 3) red, green and blue from 0 to 255."""
-    return np.array([list(bytes.fromhex(cluster_colour(i)[1:])) for i in range(count)], np.float64)
+def cluster_channels(hues: Iterable[int]) -> np.ndarray:
+    """(hues, 3) red, green and blue from 0 to 255."""
+    return np.array([list(bytes.fromhex(cluster_colour(i)[1:])) for i in hues], np.float64)
 
 
 def label_colours(labels: np.ndarray, count: int) -> np.ndarray:

@@ -21,7 +21,7 @@ class Field(NamedTuple):
 
     area: QRectF
     pixels: np.ndarray  # (rows, columns) 0xAARRGGBB; the first row is the lowest
-    contours: list[tuple[int, float, QPainterPath]]  # cluster, membership, lines
+    contours: list[tuple[int, float, QPainterPath]]  # hue, membership, lines
 
 
 @dataclass
@@ -29,6 +29,7 @@ class Scene:
     points: np.ndarray = field(default_factory=lambda: np.zeros((2, 0)))
     colours: np.ndarray = field(default_factory=lambda: np.zeros(0, np.uint32))  # 0xRRGGBB
     trails: np.ndarray = field(default_factory=lambda: np.zeros((1, 0, 2)))  # time × centre × 2
+    hues: tuple[int, ...] = ()  # of the centres; any beyond these take their own number
     backdrop: Field | None = None
     selected: tuple[float, float] | None = None
     lit: np.ndarray | None = None  # for each point; the others fade
@@ -58,7 +59,7 @@ class ScatterLayer(pg.GraphicsObject):
         painter.setTransform(to_view.inverted()[0] * to_screen)
         unit = self.getViewWidget().fontMetrics().height() / 16
         self._paint_points(painter, to_view, unit)
-        _paint_centres(painter, to_view, scene.trails, unit, self.getViewWidget().font())
+        _paint_centres(painter, to_view, scene, unit, self.getViewWidget().font())
         if scene.selected:
             _paint_selection(painter, to_view, scene, unit)
 
@@ -105,15 +106,15 @@ def _as_image(pixels: np.ndarray, layout: QImage.Format) -> QImage:
 def _paint_field(painter: QPainter, backdrop: Field) -> None:
     draw_pixels(painter, backdrop.area, _as_image(backdrop.pixels, QImage.Format.Format_ARGB32))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for cluster, level, lines in backdrop.contours:
-        painter.setPen(pg.mkPen(faded(cluster_colour(cluster), level), width=1))
+    for hue, level, lines in backdrop.contours:
+        painter.setPen(pg.mkPen(faded(cluster_colour(hue), level), width=1))
         painter.drawPath(lines)
 
 
 def _paint_centres(
-    painter: QPainter, to_view: QTransform, trails: np.ndarray, unit: float, font: Any
+    painter: QPainter, to_view: QTransform, scene: Scene, unit: float, font: Any
 ) -> None:
-    ink = QColor(theme().text)
+    ink, trails, hues = QColor(theme().text), scene.trails, dict(enumerate(scene.hues))
     on_screen = trails * [to_view.m11(), to_view.m22()] + [to_view.dx(), to_view.dy()]
     for path in on_screen.transpose(1, 0, 2):
         # Late moves are less than a pixel long; drawing hundreds of them would only cost time.
@@ -130,7 +131,7 @@ def _paint_centres(
     for cluster, (x, y) in enumerate(on_screen[-1].tolist()):
         disc = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
         painter.setPen(QPen(ink, 2))
-        painter.setBrush(QColor(cluster_colour(cluster)))
+        painter.setBrush(QColor(cluster_colour(hues.get(cluster, cluster))))
         painter.drawEllipse(disc)
         if trails.shape[1] <= 30:
             painter.setPen(ink_on(painter.brush().color()))

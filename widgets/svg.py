@@ -60,7 +60,7 @@ def _parts(widget: QWidget, name: str) -> Iterator[bytes]:
         if child.isHidden() or child.isWindow() or child.size().isEmpty():
             continue
         own = f"{name}-{index}"
-        x, y, width, height = child.geometry().getRect()
+        x, y, width, height = child.x(), child.y(), child.width(), child.height()
         yield (
             f'<defs><clipPath id="{own}"><rect width="{width}" height="{height}"/></clipPath>'
             f'</defs><g transform="translate({x},{y})" clip-path="url(#{own})">'
@@ -80,4 +80,7 @@ def _finished(draft: bytes, images: list[QImage]) -> bytes:
 
     # Qt's names for the system's fonts mean nothing to a browser, which would fall back on a serif.
     draft = re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", draft)
+    # Browsers smooth an image unless told otherwise, which would smear a heatmap's bands.
+    sharp = b'image-rendering="optimizeSpeed"'
+    draft = draft.replace(sharp, sharp + b' style="image-rendering: pixelated"')
     return re.sub(rb'(?<=href="data:image/png;base64,)[^"]+', real_image, draft)

@@ -28,13 +28,14 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from softclust.widgets.controls import described, tooltip
 from softclust.widgets.palette import cluster_colour
 from softclust.widgets.theme import faded, theme
+from softclust.widgets.traits import fitted
 from softclust.widgets.tree_layout import Card, Folding, Layout
 
 _GLIDE_MS = 320
 _MARGIN = 8
 _MOST_ZOOM = 12.0
 # In heights of a line of text.
-_LINE, _TALLEST_LINE, _COLUMN, _WIDEST_COLUMN = 1.4, 3.2, 10.0, 20.0
+_LINE, _TALLEST_LINE, _COLUMN, _WIDEST_COLUMN = 1.4, 3.2, 12.5, 20.0
 
 
 class TreeView(QWidget):
@@ -191,18 +192,13 @@ class TreeView(QWidget):
         if card.folded:
             painter.drawText(QPointF(box.right() + 2, box.center().y() + unit / 4), "+")
         texts = card.texts or ["all rows" if card.parent is None else ""]
-        name = f"C{card.node} · " if card.node >= 0 else ""
+        name = f"C{card.node} · " if card.node >= 0 else ""  # as the bars and the sentence call it
         if box.height() > 2.2 * unit:
             lead = f"{name}{card.size:,} row{'s' * (card.size != 1)}\n"
         else:
-            # The bars and the sentence call concepts by name, so show it wherever there is room.
-            has_room = box.width() > 14 * unit or next(iter(self.cards.values())).size < 100
-            lead = f"{name * has_room}{card.size:,}" + " · " * bool(texts[0])
+            lead = f"{name}{card.size:,}" + " · " * bool(texts[0])
         room = int(inside.width()) - metrics.horizontalAdvance(lead.rpartition("\n")[2])
-        traits = ", ".join(texts)
-        if metrics.horizontalAdvance(traits) > room:  # the value, at the end, matters most
-            traits = metrics.elidedText(texts[0], Qt.TextElideMode.ElideMiddle, room)
-        painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, lead + traits)
+        painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, lead + fitted(texts, metrics, room))
 
     def card_at(self, position: QPointF) -> Card | None:
         found = (

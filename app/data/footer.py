@@ -10,11 +10,13 @@ from softclust.app.data.numbers import Marks, parse_numbers
 from softclust.app.data.spellings import is_number
 
 _TOTAL = (
-    r"(?i)^(?:(?:grand |sub-?)?totals?(?: \(.*\)| g[eé]n[eé]ral)?|sum|summe|gesamt|insgesamt"
-    r"|totale|totaal|итого|всего|合计|合計|average|mean):?$"
+    r"(?i)^(?:(?:grand |sub-?)?totals?(?: \(.*\)| g[eé]n[eé]ral)?|sum|(?:gesamt)?summe"
+    r"|(?:ins)?gesamt|totale|totaal|итого|всего|合计|合計|average|mean|moyenne|mittelwert) ?:?$"
 )
 _SOURCE = re.compile(r"(?i)(sources?|notes?|quelle|источник):")
 _NOTE = re.compile(r"(?i)[#*©†(`]|(source|notes?|end of|generated|exported)\b|.*: |(\S+ ){4}")
+_EXACT, _NEAR = 1e-4, 0.05
+_MOST_SUMMED = 20  # columns
 
 
 def find_footer(cells: pl.DataFrame, lines: np.ndarray, rows: np.ndarray, head: Edge) -> list[Row]:
@@ -62,15 +64,28 @@ def _is_total(tail: Edge, row: Row, cells: pl.DataFrame, rows: np.ndarray) -> bo
     if len(words) == 1 and re.match(_TOTAL, words[0]):
         return bool(columns) or len(row.filled) < tail.typical
     full = len(row.filled) >= tail.typical
+    towering = [index for index in columns[:_MOST_SUMMED] if _towers(row, tail, index)]
+    # No chance puts a value far above its neighbours and on their sum. Rows left out since the sum
+    # was taken can spoil it a little, so several near misses count too.
+    misses = [_miss(cells, rows, index) for index in towering]
+    if any(miss < _EXACT for miss in misses) or sum(miss < _NEAR for miss in misses) > 1:
+        return True
     if len(rows) < (10 if full and words else 5) or len(columns) < (2 if full else 1):
         return False
-    # A sum of few terms, such as 1 + 0 + 0 = 1, can be chance.
-    for index in columns:
-        numbers = parse_numbers(cells.to_series(index).gather(rows), Marks()).values
-        with np.errstate(all="ignore"):
-            total = np.nansum(numbers[:-1])
-            if np.count_nonzero(numbers[:-1] > 0) < 4 or not np.isclose(
-                numbers[-1], total, 1e-4, 0
-            ):
-                return False
-    return True
+    return all(_miss(cells, rows, index) < _EXACT for index in columns)
+
+
+def _towers(row: Row, tail: Edge, index: int) -> bool:
+    """Whether a row's number is ten times any just above it."""
+    texts = [other.cells[index] for other in tail.rows if other.line <= row.line]
+    sizes = np.nan_to_num(np.abs(parse_numbers(pl.Series(texts, dtype=pl.String), Marks()).values))
+    return bool(0 < sizes[:-1].max() < sizes[-1] / 10)
+
+
+def _miss(cells: pl.DataFrame, rows: np.ndarray, index: int) -> float:
+    """How far the last of the `rows` is from the sum of the others, as a share of it."""
+    numbers = parse_numbers(cells.to_series(index).gather(rows), Marks()).values
+    if np.count_nonzero(numbers[:-1] > 0) < 4:  # a sum such as 1 + 0 + 0 = 1 can be chance
+        return np.inf
+    with np.errstate(all="ignore"):
+        return float(abs(numbers[-1] / np.nansum(numbers[:-1]) - 1))

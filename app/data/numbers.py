@@ -24,6 +24,7 @@ _PROVES_POINT, _PROVES_COMMA = (
     re.compile(rf" *[+-]?(?![1-9][0-9]{{0,2}}[{mark}][0-9]{{3}} *$)[0-9]*[{mark}][0-9]+ *")
     for mark in ".,"
 )
+_SYMBOLS = {"EUR": "€", "USD": "$", "GBP": "£", "JPY": "¥", "INR": "₹"}
 _MISSING = sorted(MISSING_NUMBER)
 
 
@@ -66,6 +67,12 @@ def parse_numbers(cells: pl.Series, marks: Marks) -> Numbers:
         if _all_read(cells, plain) and (settled or not _may_be_grouped(cells, plain)):
             return Numbers(plain.to_numpy())
     return _parse_spelled(tidy(cells), marks)
+
+
+def unit_of(cells: pl.Series) -> str | None:
+    """The unit or currency that a column's first numbers are written with."""
+    units = parse_numbers(cells.head(20), Marks()).units
+    return _SYMBOLS.get(units[0], units[0]) if units else None
 
 
 def has_fractions(values: np.ndarray) -> bool:

@@ -12,6 +12,16 @@ CHOSEN = "chosen by you"
 
 _LABEL_NAMES = {"class", "label", "target", "species"}
 _ID_WORDS = {"id", "uuid", "guid", "zip", "zipcode", "postcode", "phone", "isbn", "ssn", "sku"}
+_POSTAL = {
+    "postal code",
+    "post code",
+    "code postal",
+    "código postal",
+    "codigo postal",
+    "plz",
+    "postleitzahl",
+}
+_FEW_CODES = 100  # so few, under a name such as store_id, are groups worth clustering by
 _SERIAL_WORDS = {"no", "nr", "num", "number", "index", "idx", "row", "key", "code", "serial", "obs"}
 _THINGS = re.compile(
     "account|case|client|customer|employee|invoice|item|member|order|participant|patient|person"
@@ -55,6 +65,8 @@ def natural_role(column: Column, first: bool, headed: bool) -> tuple[Role, str]:
             return "ignored", "free text"
         return "id", "most values are distinct"
     if column.numbers is None:
+        if len(column.levels) > _FEW_CODES and headed and _is_id_name(words_of(column.name)):
+            return "id", "named as an identifier"
         # A tick or a blank is information, but not to engines that skip missing values.
         return ("ignored", "constant") if len(column.levels) == 1 else ("feature", "")
     values = column.numbers[~np.isnan(column.numbers)] if column.missing else column.numbers
@@ -67,14 +79,18 @@ def natural_role(column: Column, first: bool, headed: bool) -> tuple[Role, str]:
     return "feature", ""
 
 
+def _is_id_name(words: list[str]) -> bool:
+    is_postal = " ".join(words[-2:]) in _POSTAL or " ".join(words[-1:]) in _POSTAL
+    return is_postal or (bool(words) and (words[-1] in _ID_WORDS or words[0] in ("id", "zip")))
+
+
 def _why_identifier(name: str, values: np.ndarray, first: bool) -> str:
     """Why whole numbers only name their rows; "" if they may measure something."""
     words = words_of(name)
     rows, low = len(values), values.min()
     serial = bool(words) and words[-1] in _SERIAL_WORDS
     thing = bool(words) and bool(_THINGS.fullmatch(words[0]))
-    named = bool(words) and (words[-1] in _ID_WORDS or words[0] in ("id", "zip"))
-    named = named or (thing and serial and len(words) == 2)
+    named = _is_id_name(words) or (thing and serial and len(words) == 2)
     hinted = serial or (thing and len(words) == 1) or bool(_UNNAMED.fullmatch(name_key(name)))
     if values.max() == low + rows - 1 and _distinct(values):
         # A few consecutive values may well be ages or doses; many in a row are not.

@@ -16,6 +16,7 @@ from softclust.app.gui.opening import TABLES
 from softclust.app.gui.recording import write_gif
 from softclust.app.gui.report import write_report
 from softclust.app.gui.runner import Task
+from softclust.app.gui.tabs import AlgorithmTab
 from softclust.app.results.cobweb import CobwebResult
 from softclust.app.results.repeat import as_command, as_python
 from softclust.app.results.result import Result
@@ -62,12 +63,16 @@ class Exporter:
         )
 
     def film(self) -> None:
+        look = self._window.segments.source.look()
         self._write_result(
             "run.gif",
-            lambda result, path, task: write_gif(result, path, _FILM_SIZE, task, task.ask),
+            lambda result, path, task: write_gif(result, path, _FILM_SIZE, task, task.ask, look),
         )
 
     def report(self) -> None:
+        if self._window.tab is None:
+            self._window.scaling.report()
+            return
         source, rival = self._document.source, self._window.segments.rival()
 
         def write(result: Result, path: Path, task: Task) -> None:
@@ -77,12 +82,10 @@ class Exporter:
         self._write_result("report.html", write)
 
     def tree(self, suffix: str) -> None:
-        self._write_result(f"tree.{suffix}", write_tree, self._window.cobweb.result, "COBWEB")
+        self._write_result(f"tree.{suffix}", write_tree, self._window.cobweb)
 
     def filled(self) -> None:
-        self._write_result(
-            "filled.csv", CobwebResult.write_filled, self._window.cobweb.result, "COBWEB"
-        )
+        self._write_result("filled.csv", CobwebResult.write_filled, self._window.cobweb)
 
     def picture(self, name: str, view: QWidget, suffix: str) -> None:
         if playback := self._window.playback:
@@ -170,24 +173,28 @@ class Exporter:
         QApplication.clipboard().setText(spell(result, self._document.source))
         self._window.status.flash(f"Copied the {what} that repeats this result.")
 
-    def _result(self) -> Result | None:
-        result = self._window.segments.source.result
-        if result is None:
-            self._window.complain(
-                "There is no result yet. Open a table and run an algorithm first."
-            )
-        return result
+    def _result(self, tab: AlgorithmTab[Any] | None = None) -> Result | None:
+        """The tab's result, or the one on show, if it matches the columns as they are now."""
+        window = self._window
+        tab = tab or window.segments.source
+        title = window.tabs.tabText(window.tabs.indexOf(tab))
+        if self._document.table is None:
+            window.complain("There is no result yet. Open a table and run an algorithm first.")
+        elif tab.result is None:
+            window.complain(f"{title} has no result yet. Run it on its tab first.")
+        elif tab.is_outdated:
+            window.complain(f"The columns have changed since {title} ran. Run it on its tab again.")
+        else:
+            return tab.result
+        return None
 
     def _write_result(
         self,
         name: str,
         write: Callable[[Any, Path, Task], Any],
-        result: Result | None = None,
-        needs: str = "",
+        tab: AlgorithmTab[Any] | None = None,
     ) -> None:
-        if needs and result is None:
-            self._window.complain(f"This comes from {needs}. Open its tab first.")
-        elif result := result or self._result():
+        if result := self._result(tab):
             self._write(name, partial(write, result))
 
     def _write(

@@ -35,6 +35,7 @@ class Menus:
                 f"&{index}  {lesson.title}",
                 "Start this guided lesson.",
                 partial(window.lesson_bar.begin, lesson),
+                f"Alt+{index}" if index < 10 else "",
             )
         about = (
             f"Softclust {__version__}. Fuzzy C-Means after Dunn (1973) and Bezdek (1981); "

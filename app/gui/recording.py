@@ -17,6 +17,7 @@ from softclust.app.gui.cobweb.frames import Moment, Projector
 from softclust.app.gui.cobweb.stage import CobwebStage
 from softclust.app.gui.fcm import telling as fcm_telling
 from softclust.app.gui.fcm.stage import FcmStage, Scene
+from softclust.app.gui.look import Look
 from softclust.app.gui.offstage import OnGuiThread, made_on, right_here, unseen
 from softclust.app.results.cobweb import CobwebResult
 from softclust.app.results.fcm import FcmResult
@@ -28,16 +29,22 @@ Size = tuple[int, int]
 Shot = tuple[QImage, int]  # with its time on screen, in milliseconds
 _GLIDE_MS, _STEP_MS, _END_MS = 60, 700, 2500
 _GLIDED_STEPS, _LATER_STEPS = 20, 24
+_PLAIN = Look()
 
 
 def write_gif(
-    result: Result, path: Path, size: Size, progress: Progress, on_gui: OnGuiThread = right_here
+    result: Result,
+    path: Path,
+    size: Size,
+    progress: Progress,
+    on_gui: OnGuiThread = right_here,
+    look: Look = _PLAIN,
 ) -> None:
     if isinstance(result, FcmResult):
-        shots = _fcm_shots(result, size, progress, on_gui)
+        shots = _fcm_shots(result, look, size, progress, on_gui)
     else:
         assert isinstance(result, CobwebResult)
-        shots = _cobweb_shots(result, size, progress, on_gui)
+        shots = _cobweb_shots(result, look, size, progress, on_gui)
     frames, durations = [], []
     for image, duration in shots:
         pixels = Image.frombuffer(
@@ -90,26 +97,31 @@ class _Captioned(QWidget):
 
 
 def _fcm_shots(
-    result: FcmResult, size: Size, progress: Progress, on_gui: OnGuiThread
+    result: FcmResult, look: Look, size: Size, progress: Progress, on_gui: OnGuiThread
 ) -> Iterator[Shot]:
-    scene, stage = Scene.of(result, None, progress), FcmStage.made(on_gui)
+    scene, stage = Scene.of(result, look.columns, progress), FcmStage.made(on_gui)
+    stage.field, stage.by_label = look.field, look.by_label
     with unseen(partial(_Captioned, stage), size, on_gui) as film:
         on_gui(partial(stage.show_scene, scene))
         on_gui(partial(settle, film))
-        steps = _steps(result.run.iterations)
+        steps = _steps(fcm_telling.last_step(result, look.halves))
         for index, step in enumerate(steps):
             progress("Recording", index / len(steps))
             glides = 0 < step <= _GLIDED_STEPS // 2
-            for moment in np.linspace(step - 1, step, 7)[1:] if glides else [step]:
-                on_gui(partial(stage.show_moment, moment, moment))
-                image = on_gui(partial(film.shoot, fcm_telling.sentence(result, step, False)))
-                yield image, _GLIDE_MS if glides else _STEP_MS if step == 0 else 2 * _GLIDE_MS
+            for position in np.linspace(step - 1, step, 7)[1:] if glides else [step]:
+                on_gui(partial(stage.show_moment, *fcm_telling.moments(position, look.halves)))
+                image = on_gui(partial(film.shoot, fcm_telling.sentence(result, step, look.halves)))
+                rests = step == 0 or (look.halves and glides and position == step)
+                yield image, _STEP_MS if rests else _GLIDE_MS if glides else 2 * _GLIDE_MS
 
 
 def _cobweb_shots(
-    result: CobwebResult, size: Size, progress: Progress, on_gui: OnGuiThread
+    result: CobwebResult, look: Look, size: Size, progress: Progress, on_gui: OnGuiThread
 ) -> Iterator[Shot]:
-    projector, stage = Projector(result, result.labels), made_on(on_gui, CobwebStage)
+    projector, stage = (
+        Projector(result, result.row_hues(look.by_label)),
+        made_on(on_gui, CobwebStage),
+    )
 
     def arrange() -> _Captioned:
         stage.show_run(result)
@@ -119,7 +131,9 @@ def _cobweb_shots(
         steps = _steps(result.table.rows)[1:]
         for index, step in enumerate(steps):
             progress("Recording", index / len(steps))
-            frame = projector.frame(Moment(step), on_gui(stage.tree.cards.folding), None, progress)
+            frame = projector.frame(
+                Moment(step), on_gui(partial(stage.tree.view, look.as_icicle)), None, progress
+            )
             on_gui(partial(stage.show_frame, frame))
             for share in (0.35, 0.7, 0.9, 1) if step <= _GLIDED_STEPS else (1,):
                 on_gui(partial(stage.tree.cards.pose, share))

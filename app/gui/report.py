@@ -57,7 +57,7 @@ def write_report(
                 snap("Rows coloured by membership, with the path that each centre took.", stage)
             )
     elif isinstance(result, CobwebResult):
-        projector = Projector(result, result.labels)
+        projector = Projector(result, result.row_hues())
         for height, as_icicle, caption in (
             (520, False, "The concept tree, with small branches folded. Colours are the clusters."),
             (260, True, "The top of the same tree: each concept is as wide as its rows."),

@@ -26,7 +26,7 @@ from softclust.widgets.slider import Slider
 
 _LISTED = 200
 _WORKING = '<p class="muted">Working…</p>'
-_STOPPED = "Stopped. Choose this page again to retry."
+_STOPPED = "Stopped. Click the tab above to try again."
 
 
 class SegmentsTab(Tab):
@@ -83,10 +83,12 @@ class SegmentsTab(Tab):
             str, tuple[object, Any]
         ] = {}  # for each page: what it was made from, and it
         self.pages.currentChanged.connect(self._refresh)
+        self.pages.tabBarClicked.connect(self._page_clicked)
         self.list.itemChanged.connect(lambda item: self.source.rename(item.row(), item.text()))
         self.list.itemSelectionChanged.connect(self._cluster_chosen)
         for tab in algorithms:
             tab.result_changed.connect(self._refresh)
+            tab.stopped.connect(self._show_failure)
         document.table_changed.connect(self._refresh)  # after both algorithms have heard of it
         runner.failed.connect(self._show_failure)
 
@@ -105,6 +107,10 @@ class SegmentsTab(Tab):
 
     def activate(self) -> None:
         self.source.activate()
+        self._refresh()
+
+    def retry(self) -> None:
+        self.source.retry()
         self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -135,6 +141,10 @@ class SegmentsTab(Tab):
         others = (tab.result for tab in self._algorithms if tab is not self.source)
         return next((each for each in others if each and each.table is self.document.table), None)
 
+    def _page_clicked(self, index: int) -> None:
+        if index == self.pages.currentIndex():
+            self.retry()
+
     def _refresh(self) -> None:
         result: Result | None = self.source.result
         self.profiles = None
@@ -146,6 +156,8 @@ class SegmentsTab(Tab):
                 page.show_page(lambda: _WORKING)
             if result is None:
                 self._done.clear()
+                self._show_failure()
+            self.told.emit()
             return
         if self.source.lane not in self.runner.tasks:
             self.count.value = result.count
@@ -201,6 +213,8 @@ class SegmentsTab(Tab):
         result, self.profiles = self.source.result, profiles
         assert result is not None
         self.list.blockSignals(True)
+        if self.document.lit is None:
+            self.list.clearSelection()
         self.list.setRowCount(min(result.count, _LISTED))
         for cluster, name in enumerate(result.names[:_LISTED]):
             size = result.sizes[cluster]
@@ -215,7 +229,9 @@ class SegmentsTab(Tab):
                 if place:
                     item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
                 else:
-                    item.setData(Qt.ItemDataRole.DecorationRole, QColor(cluster_colour(cluster)))
+                    item.setData(
+                        Qt.ItemDataRole.DecorationRole, QColor(cluster_colour(result.hues[cluster]))
+                    )
         self.list.blockSignals(False)
         for place in range(3):
             self.list.resizeColumnToContents(place)
@@ -231,7 +247,7 @@ class SegmentsTab(Tab):
 
     def _cluster_chosen(self) -> None:
         if self.source.result and self.list.selectedItems():
-            self.document.select(lit=self.source.result.labels == self.list.currentRow())
+            self.source.light(self.list.currentRow())
 
 
 def _same(first: Any, second: Any) -> bool:

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import Generic, Literal, TypeVar
 
+import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from softclust.app.data.table import Table
 from softclust.app.gui.document import Change, Document
+from softclust.app.gui.look import Look
 from softclust.app.gui.playback import Playback
 from softclust.app.gui.runner import Runner, Task
 from softclust.app.results.result import Result
@@ -16,6 +18,9 @@ from softclust.widgets.controls import button, label, row
 Kind = TypeVar("Kind", bound=Result)
 # Where playback goes once a fit is shown: a step, or one of these.
 Then = int | Literal["play", "end", "stay"]
+Inherit = Callable[[Kind], Kind]  # gives a new fit the names and colours of the one before
+Job = Callable[[Task, Inherit[Kind]], tuple[Kind, Callable[[], None]]]
+_OUTDATED = "This result is from before the columns changed. Click the tab to fit again."
 _PATIENCE_MS = 100  # how long a change of settings lets the fit before it run on
 
 
@@ -29,6 +34,9 @@ class Tab(QWidget):
 
     def activate(self) -> None:
         """The tab has come to the front, or the table changed while it was there."""
+
+    def retry(self) -> None:
+        """The user chose the tab that is already in front."""
 
     def inspector(self) -> str:
         raise NotImplementedError
@@ -52,6 +60,7 @@ class AlgorithmTab(Tab, Generic[Kind]):
 
     result_changed = Signal()  # but not when it goes with its table
     fitting = Signal()
+    stopped = Signal()  # a fit failed or was cancelled
     lane: str
 
     def __init__(
@@ -63,6 +72,8 @@ class AlgorithmTab(Tab, Generic[Kind]):
         self.sentence = ""
         self.unsaved_names = False
         self._named: Result | None = None  # the result in which the user last edited a name
+        self._coloured: Result | None = None  # the latest; it outlives a stroke of paint
+        self._lit: np.ndarray | None = None  # the cluster that was last lit from here
         self._tried: Table | None = None
         self._then: Then = "play"
         self._wanted: Then = "end"  # for the fit that waits on `_patience`
@@ -88,8 +99,23 @@ class AlgorithmTab(Tab, Generic[Kind]):
         if self.document.table is not self._tried:
             self.refit(self._then)
 
+    @property
+    def is_outdated(self) -> bool:
+        """Whether a column's kind or role has changed since the result was fitted."""
+        return self.result is not None and self.result.table is not self.document.table
+
     def notes(self) -> list[str]:
-        return super().notes() + list(self.result.warnings if self.result else ())
+        stuck = self.is_outdated and self.lane not in self.runner.tasks
+        return (
+            [_OUTDATED] * stuck
+            + super().notes()
+            + list(self.result.warnings if self.result else ())
+        )
+
+    def retry(self) -> None:
+        """Fit if the last attempt left no current result."""
+        if (self.result is None or self.is_outdated) and self.lane not in self.runner.tasks:
+            self.refit(self._then)
 
     def refit(self, then: Then = "end") -> None:
         """Fit with the controls' settings."""
@@ -118,11 +144,14 @@ class AlgorithmTab(Tab, Generic[Kind]):
     def _run(self, table: Table, restored: Kind | None, then: Then) -> None:
         self._tried = table
         self._patience.stop()
-        job, named = self._job(table, restored), None if restored else self._named
+        job, named, coloured = self._job(table, restored), self._named, self._coloured
+
+        def inherit(result: Kind) -> Kind:
+            result = result.with_names_of(named) if named else result
+            return result.with_hues_of(coloured) if coloured else result
 
         def work(task: Task) -> tuple[Kind, Callable[[], None]]:
-            result, show = job(task)
-            result = result.with_names_of(named) if named else result
+            result, show = job(task, inherit)
             _ = result.sizes, result.ari  # cached here, where a million rows stall nobody
             return result, show
 
@@ -130,10 +159,19 @@ class AlgorithmTab(Tab, Generic[Kind]):
 
     def follow_link(self, kind: str, number: int) -> None:
         if kind == "cluster" and self.result:
-            members = self.result.labels == number
             lit = self.document.lit
-            self.document.select(lit=members if lit is None or (members != lit).any() else None)
+            is_lit = lit is not None and np.array_equal(lit, self.result.labels == number)
+            self.light(None if is_lit else number)
         super().follow_link(kind, number)
+
+    def light(self, cluster: int | None) -> None:
+        self._lit = (
+            None if self.result is None or cluster is None else self.result.labels == cluster
+        )
+        self.document.select(lit=self._lit)
+
+    def look(self) -> Look:
+        raise NotImplementedError
 
     def use_clusters(self, count: int) -> None:
         raise NotImplementedError
@@ -147,9 +185,7 @@ class AlgorithmTab(Tab, Generic[Kind]):
     def show_settings(self, result: Kind) -> None:
         raise NotImplementedError
 
-    def _job(
-        self, table: Table, restored: Kind | None
-    ) -> Callable[[Task], tuple[Kind, Callable[[], None]]]:
+    def _job(self, table: Table, restored: Kind | None) -> Job[Kind]:
         """Read the controls now. The job returns a result, and a function that shows it."""
         raise NotImplementedError
 
@@ -162,6 +198,8 @@ class AlgorithmTab(Tab, Generic[Kind]):
     def _table_changed(self, change: Change) -> None:
         self.runner.cancel(self.lane)
         self._then = "play" if change == "new" else "end"
+        if change == "new":
+            self._coloured = None
         if change != "roles":
             self.result, self._named, self.unsaved_names, self.sentence = None, None, False, ""
             self._pages.setCurrentIndex(0)
@@ -170,7 +208,9 @@ class AlgorithmTab(Tab, Generic[Kind]):
             self.playback.load(0, 0)
 
     def _fitted(self, result: Kind, show: Callable[[], None], then: Then) -> None:
-        self.result = result
+        if self._lit is not None and self._lit is self.document.lit:
+            self.document.select(self.document.row)  # those rows are no longer a cluster
+        self.result = self._coloured = result
         self._pages.setCurrentIndex(1)
         show()
         last = self._last_step()
@@ -183,8 +223,9 @@ class AlgorithmTab(Tab, Generic[Kind]):
 
     def _abandoned(self) -> None:
         self._patience.stop()
-        if self.result:
+        if self.result and not self.is_outdated:  # its starting centres fit only its own columns
             self.show_settings(self.result)
+        self.stopped.emit()
 
     def _show_waiting(self) -> None:
         if self.result is None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -57,6 +57,7 @@ _DELIVERIES = (
     "Copy as command",
     "Copy as Python",
 )
+_FRAME = QSize(0, 40)  # room for a title bar, whose height is not known until it is shown
 _PANEL_LINES = 17  # a side panel's width, in heights of a line of text
 
 
@@ -87,7 +88,7 @@ class MainWindow(QMainWindow):
         self._usual_font = QApplication.font()
         self._lay_out()
         self._connect()
-        self.resize(1280, 720)
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize() - _FRAME))
         self.restoreGeometry(remembered.value("geometry", b""))
         self._panels.restoreState(remembered.value("panels", b""))
         self.set_scheme(self.scheme)
@@ -158,6 +159,8 @@ class MainWindow(QMainWindow):
         self.tabs.currentChanged.connect(self._tab_changed)
         # Qt would hand the focus to the new tab's first button, which takes Space for itself.
         self.tabs.currentChanged.connect(lambda: self.tabs.tabBar().hasFocus() or self.setFocus())
+        self.tabs.tabBarClicked.connect(self._tab_clicked)
+        self.scaling.started.connect(self._clear_problem)
         self.sidebar.column_chosen.connect(self._edit_column)
         self.inspector.link_clicked.connect(
             lambda kind, number: self.tab.follow_link(kind, number) if self.tab else None
@@ -171,6 +174,7 @@ class MainWindow(QMainWindow):
         for tab in self.algorithms:
             tab.playback.moved.connect(self._show_position)
             tab.result_changed.connect(self._tell)
+            tab.stopped.connect(self._tell)
             tab.fitting.connect(self._clear_problem)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
@@ -249,6 +253,11 @@ class MainWindow(QMainWindow):
 
     def _follow_system(self) -> None:
         apply_scheme(self.scheme)
+
+    def _tab_clicked(self, index: int) -> None:
+        if self.tab and index == self.tabs.currentIndex():
+            self.tab.retry()
+            self._tell()
 
     def _tab_changed(self) -> None:
         for tab in self.algorithms:

@@ -12,6 +12,7 @@ from softclust.app.results.result import Examples, Result
 from softclust.app.wording import number, percent
 
 _NOTABLE = 0.3  # an effect size worth a mention
+_RARE = 0.01  # a category with a smaller share of every cluster describes none
 _CLAUSES = 3
 _SHOWN_LEVELS = 5
 _SHOWN_TRAITS = 60
@@ -102,6 +103,7 @@ def _shares(column: Column, result: Result) -> list[Trait]:
     shares = (counts / counts.sum(axis=1, keepdims=True))[1:]
     effects = np.nan_to_num(2 * (np.arcsin(np.sqrt(shares)) - np.arcsin(np.sqrt(overall))))
     telling = {*np.argsort(-overall, kind="stable")[:_SHOWN_LEVELS], *effects.argmax(axis=1)}
+    telling = {level for level in telling if np.nan_to_num(shares[:, level]).max() >= _RARE}
     return [
         Trait(column.name, column.levels[i], overall[i], shares[:, i], effects[:, i])
         for i in sorted(telling)

@@ -1,6 +1,7 @@
 """What every algorithm's result offers to the views, the exports and the workspace."""
 
 import copy
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,7 @@ from softclust.app.results.agreement import adjusted_rand_index, contingency
 
 Arrays = Mapping[str, np.ndarray]
 EXAMPLES = 3
+_MOST_MATCHED = 100  # clusters; nobody follows more by their colours
 
 
 class Examples(NamedTuple):
@@ -41,6 +43,17 @@ class Result(ABC):
     count: int
     warnings: tuple[str, ...]
     edited_names: Mapping[int, str] = field(default_factory=dict)
+    kept_hues: tuple[int, ...] = ()  # from `with_hues_of`
+
+    @property
+    def hues(self) -> tuple[int, ...]:
+        """Each cluster's place in the palette."""
+        return self.kept_hues or tuple(range(self.count))
+
+    def row_hues(self, by_label: bool = False) -> np.ndarray:
+        if by_label and self.table.label and self.table.label.codes is not None:
+            return self.table.label.codes
+        return np.array([*self.hues, -1], np.int32)[self.labels]
 
     @property
     def names(self) -> list[str]:
@@ -73,6 +86,21 @@ class Result(ABC):
             if 2 * shared[old, new] > max(earlier.sizes[old], self.sizes[new]):
                 names[new] = name
         return replace(self, edited_names=names)
+
+    def with_hues_of(self, earlier: "Result") -> Self:
+        """Hand each colour to the cluster that shares most rows with its earlier owner."""
+        if max(self.count, earlier.count) > _MOST_MATCHED:
+            return self
+        rows = slice(min(len(earlier.labels), len(self.labels)))  # painting adds rows at the end
+        shared = contingency(earlier.labels[rows], self.labels[rows], earlier.count, self.count)
+        hues = {}
+        while shared.any():
+            old, new = divmod(int(shared.argmax()), self.count)
+            hues[new] = earlier.hues[old]
+            shared[old, :] = shared[:, new] = 0
+        free = (hue for hue in itertools.count() if hue not in hues.values())
+        kept = tuple(hues[new] if new in hues else next(free) for new in range(self.count))
+        return replace(self, kept_hues=kept)
 
     def headline(self) -> str:
         counts = self.table.rows, len(self.feature_names), self.count

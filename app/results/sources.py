@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from softclust.algorithms.errors import InputError
 from softclust.algorithms.progress import Progress, silent
-from softclust.app.data.numbers import has_fractions
+from softclust.app.data.numbers import has_fractions, unit_of
 from softclust.app.data.read import read_table, retype
 from softclust.app.data.samples import load_sample
-from softclust.app.data.table import ReadOptions, Table
+from softclust.app.data.table import Column, ReadOptions, Table, quoted
 from softclust.app.results.workspace import is_workspace, open_workspace
 
 SAMPLE = "sample:"
@@ -41,9 +42,20 @@ def load_for_model(
     """Read a later file like the one a model was fitted on: its decimal mark, and its label."""
     reading["decimal"] = reading.get("decimal") or fitted_on.options.decimal
     table = _load(source, ReadOptions(**reading), progress, _proven_decimal(fitted_on))
+    for before in fitted_on.features:
+        if before.kind == "number" and (now := table.find(before.name)):
+            _require_same_unit(before, now)
     if fitted_on.label and not table.label and table.find(fitted_on.label.name):
         return retype(table, roles={fitted_on.label.name: "label"})
     return table
+
+
+def _require_same_unit(before: Column, now: Column) -> None:
+    if (old := unit_of(before.cells)) and (new := unit_of(now.cells)) and old != new:
+        raise InputError(
+            f"{quoted(now.name)} is in {new}, but the model was fitted on {old}. "
+            f"Convert the column to {old}."
+        )
 
 
 def _proven_decimal(table: Table) -> str | None:

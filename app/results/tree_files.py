@@ -84,7 +84,7 @@ def _dot(result: CobwebResult) -> Iterator[str]:
             text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for text in texts
         )
         label = "\\n".join([f"C{node} ({tree.size[node]:,})", *safe])
-        colour = cluster_colour(result.cut.node_labels[node])
+        colour = cluster_colour((*result.hues, -1)[result.cut.node_labels[node]])
         yield f'  {node} [label="{label}", color="{colour}"]\n'
         if tree.parent[node] >= 0:
             yield f"  {tree.parent[node]} -> {node}\n"

@@ -12,6 +12,7 @@ import numpy as np
 
 from softclust import __version__
 from softclust.algorithms.errors import InputError
+from softclust.algorithms.fcm.settings import MAX_CLUSTERS
 from softclust.algorithms.progress import Progress, silent
 from softclust.app.data.store import table_from_parts, table_to_parts
 from softclust.app.data.table import Table
@@ -58,6 +59,7 @@ def save_workspace(workspace: Workspace, path: Path, progress: Progress = silent
                     "algorithm": result.algorithm,
                     "table": tables.index(result.table),
                     "names": dict(result.edited_names),
+                    "hues": result.kept_hues,
                     "model": model,
                 }
             )
@@ -118,6 +120,9 @@ def _read(archive: zipfile.ZipFile, path: Path, progress: Progress) -> Workspace
         kind = result_type(saved["algorithm"])
         result = kind.from_parts(tables[saved["table"]], saved["model"], arrays, progress)
         names = {range(result.count)[int(i)]: str(name) for i, name in saved["names"].items()}
-        results.append(replace(result, edited_names=names))
+        hues = tuple(range(MAX_CLUSTERS).index(hue) for hue in saved.get("hues", ()))
+        if len(hues) not in (0, result.count):
+            raise ValueError("the colours do not fit the clusters")
+        results.append(replace(result, edited_names=names, kept_hues=hues))
     steps = {str(name): int(step) for name, step in manifest["steps"].items()}
     return Workspace(tables[0], tuple(results), steps)

@@ -79,6 +79,22 @@ class Study:
     def title(self) -> str:
         return f"{'Weak' if self.weak else 'Strong'} scaling of {ALGORITHMS[self.algorithm]}"
 
+    @property
+    def subject(self) -> str:
+        return self.title[0].lower() + self.title[1:]
+
+    def differences_from(self, other: "Study") -> list[str]:
+        """What makes this study's times unlike the other's, on any machine."""
+        found = [f"{self.data} data"] * (self.data != other.data)
+        for field in "clusters", "features":
+            own, theirs = (
+                sorted({getattr(each, field) for each in study.by_series})
+                for study in (self, other)
+            )
+            if not set(theirs) <= set(own):
+                found.append(f"{' or '.join(map(str, own))} {field}")
+        return found
+
     @cached_property
     def by_series(self) -> dict[Series, list[Cell]]:
         found: dict[Series, list[Cell]] = {}

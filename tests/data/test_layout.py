@@ -34,6 +34,7 @@ QUIET = {
     "empty rows": "\n,,,\n" + CLEAN.replace("t3", "\n  \n,,,\nt3") + ",,,\n\n",
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "trailing separator": HEADER + BODY.replace("\n", ",\n"),
+    "a place named like a total": CLEAN.replace("t5", "Somme"),
     "a company named like a total": CLEAN.replace("t5", "Total Oil"),
 }
 NOTED = {
@@ -50,6 +51,7 @@ NOTED = {
     "long note": CLEAN + "\nNote: measured in May, by tape, twice, at noon, in sun\n",
     "total": CLEAN + "Total,58,165,\n",
     "total under a rule": CLEAN + "\nTotal,58,165,\n\n* estimated\n",
+    "total with a spaced colon": CLEAN + "TOTAL :,60,165,\n",
     "unlabelled total": CLEAN + ",58,165,\n",
     "rule": HEADER + "----,-----,---,----\n" + BODY,
     "subtotal": CLEAN.replace("t4", "Subtotal,39.75,120,\nt4"),
@@ -67,6 +69,24 @@ def test_same_table(read, case):
     assert [column.name for column in table.features] == ["girth", "age", "soil"]
     notes = {"code fence": 2}.get(case, int(case in NOTED))
     assert ["Left out" in each for each in table.warnings] == [True] * notes
+
+
+@pytest.mark.parametrize(
+    ("factors", "is_total"),
+    [
+        ((1, 1.02, 1), True),
+        ((1.02, 1.02, 0.99), True),
+        ((1, 0.005, 0.005), True),  # a sum beside two means
+        ((1.02, 0.005, 0.005), False),
+        ((0.3, 0.5, 2), False),  # merely a wild row
+    ],
+)
+def test_an_unlabelled_total_need_not_add_up_in_every_column(read, factors, is_total):
+    values = np.random.default_rng(0).uniform(10, 20, (200, 3)).round(2)
+    rows = [*values, values.sum(axis=0) * factors]
+    table = read("a,b,c\n" + "".join("{:.2f},{:.2f},{:.2f}\n".format(*row) for row in rows))
+    assert table.rows == 201 - is_total
+    assert any("Left out" in each for each in table.warnings) == is_total
 
 
 @pytest.mark.parametrize(

@@ -204,3 +204,14 @@ def test_any_text_gives_a_table_or_a_message(seed):
         except InputError:
             continue
     assert tables > 10
+
+
+@pytest.mark.parametrize("name", ["Code postal", "billing_postal_code", "zip", "PLZ"])
+def test_postcodes_stay_out_with_or_without_leading_zeros(name):
+    for first in 1_000, 10_000:
+        codes = [f"{first + 7 * (row % 150):05d}" for row in range(900)]
+        assert table_of(codes, name).column(name).role == "id"
+
+
+def test_a_few_named_groups_stay_a_feature():
+    assert table_of([f"S{row % 30}" for row in range(900)], "store_id").columns[0].role == "feature"

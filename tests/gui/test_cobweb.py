@@ -1,11 +1,15 @@
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QFontMetrics
 from sklearn.metrics import adjusted_rand_score
 
 from softclust.algorithms.cobweb.growth import Growth
 from softclust.algorithms.cobweb.operators import Operator
 from softclust.algorithms.progress import silent
+from softclust.widgets.traits import fitted
 
 
 @pytest.fixture
@@ -151,3 +155,13 @@ def test_sliders_regrow_and_recut(user):
     cobweb.controls.cutoff.setFocus()
     user.press(*["Right"] * 4)
     assert cobweb.frame.tree.n_concepts == cobweb.result.run.n_concepts < run.n_concepts / 2
+
+
+@pytest.mark.parametrize("trait", ["balance in euros ↓-364.8", "age ↑1,068", "zone: 75.011 north"])
+def test_a_narrow_card_never_shows_part_of_a_number(qapp, trait):
+    metrics, number = QFontMetrics(qapp.font()), re.compile(r"[-\d.,]*\d")
+    shown = {room: fitted([trait, "other"], metrics, room) for room in range(20, 300)}
+    assert len(set(shown.values())) > 3
+    for room, text in shown.items():
+        assert number.findall(text) in ([], number.findall(trait))
+        assert metrics.horizontalAdvance(text) <= room + 1

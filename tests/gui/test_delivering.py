@@ -169,3 +169,54 @@ def test_trust_compares_seeds_the_label_and_the_other_algorithm(user, tab):
     text = user.window.segments.trust.toPlainText()
     assert all(part in text for part in ("Stability", "Gentoo", "The other algorithm"))
     assert f"index {tab.result.ari:.2f}" in text
+
+
+def test_a_result_from_other_columns_is_marked_and_never_exported(user, tab, tmp_path):
+    window = user.window
+    user.press("Ctrl+1")
+    user.choose(window.data.role, "feature")
+    user.menu("Export rows", tmp_path / "rows.csv")
+    assert "columns have changed" in user.problem
+    assert not list(tmp_path.glob("*.csv"))
+    window.show_tab(tab)
+    window.status.cancel_work()
+    assert "before the columns changed" in window.notes.messages[0]
+    user.turn_to(window.tabs, window.tabs.tabText(window.tabs.currentIndex()))
+    assert tab.result.table is window.document.table
+    assert "before the columns changed" not in " ".join(window.notes.messages)
+
+
+def test_a_cancelled_first_fit_says_so_on_the_segments_tab(user):
+    user.open("iris")
+    user.press("Ctrl+4")
+    segments = user.window.segments
+    segments.algorithm.value = user.window.cobweb
+    segments.activate()
+    user.window.status.cancel_work()
+    assert segments.table.toPlainText().startswith("Stopped")
+    assert not user.inspector
+    user.turn_to(segments.pages, "What are they?")
+    assert segments.list.rowCount() == user.window.cobweb.result.count
+
+
+def test_a_refit_puts_out_the_rows_of_an_old_cluster(user, tab):
+    user.press("Ctrl+4")
+    segments = user.window.segments
+    user.click(segments.list, segments.list.visualItemRect(segments.list.item(1, 1)).center())
+    assert (user.window.document.lit == (tab.result.labels == 1)).all()
+    user.type(segments.count.box, "6")
+    assert user.window.document.lit is None
+    assert not segments.list.selectedItems()
+
+
+def test_a_film_shows_the_run_as_the_tab_does(user, tab, tmp_path):
+    boxes = [tab.field, tab.halves] if tab is user.window.fcm else [tab.as_icicle]
+    films = set()
+    for box in None, tab.by_label, *boxes:
+        if box:
+            user.click(box)
+        user.menu("Run as GIF", tmp_path / "run.gif")
+        with Image.open(tmp_path / "run.gif") as film:
+            film.seek(film.n_frames - 1)
+            films.add((film.n_frames, film.convert("RGB").tobytes()))
+    assert len(films) == 2 + len(boxes)

@@ -53,7 +53,7 @@ def test_frame_t_is_a_run_stopped_at_t(user, fcm):
     settings = replace(result.settings, start=tuple(map(tuple, start)), m=2.0, max_iter=2, tol=0)
     stopped = FcmResult.fit(result.prepared, settings)
     assert content.trails[-1] == pytest.approx(stopped.centres)
-    blended = stopped.memberships_of(np.arange(600)) @ cluster_channels(4)
+    blended = stopped.memberships_of(np.arange(600)) @ cluster_channels(fcm.result.hues)
     assert np.abs((content.colours[:, None] >> [16, 8, 0] & 255) - blended).max() <= 0.501
     assert f"{stopped.run.objective:,.6g}" in user.sentence
 
@@ -137,7 +137,7 @@ def test_a_clicked_point_shows_its_formula_and_is_linked(user):
 def test_the_heatmaps_first_picture_already_follows_its_colour_bar(qtbot):
     qtbot.addWidget(heatmap := Heatmap())
     lay_out_unseen(heatmap, 400, 200)
-    heatmap.arrange(1, 1, 2)
+    heatmap.arrange(1, 1, (0, 1))
     heatmap.show_memberships(np.array([[0.5, 0.5]]))
     red, green, blue, _ = heatmap.grab().toImage().pixelColor(200, 80).getRgb()
     assert (red, green, blue) == pytest.approx((33, 145, 140), abs=3)  # the middle of viridis
@@ -181,3 +181,38 @@ def test_painting_and_an_outlier(user):
     user.discards = False
     assert not window.close()
     assert "painted points" in user.questions[-1]
+
+
+def test_an_untouched_group_keeps_its_colour_through_refits_and_paint(user):
+    user.open("blobs-10k")
+    fcm = user.window.fcm
+
+    def colour_of(row):
+        user.press("End")
+        assert len(set(fcm.result.hues)) == fcm.result.count
+        return fcm.result.row_hues()[row], fcm.stage.scatter.content.colours[row]
+
+    user.type(fcm.controls.m.box, "1")
+    rows = [int(np.flatnonzero(fcm.result.labels == each)[0]) for each in range(5)]
+    before, numbers = [colour_of(row) for row in rows], fcm.result.labels[rows]
+    user.type(fcm.controls.clusters.box, "4")
+    assert (fcm.result.labels[rows] != numbers).sum() > 1
+    assert sum(colour_of(row) == old for row, old in zip(rows, before, strict=True)) == 4
+    hues = fcm.result.row_hues()
+    user.choose(fcm.tool, "Drop an outlier")
+    user.click(fcm.stage.scatter)
+    assert (fcm.result.row_hues()[:-1] == hues).mean() > 0.7
+
+
+def test_the_borders_of_k_means_are_straight(user, fcm):
+    user.type(fcm.controls.m.box, "1")
+    user.click(fcm.field)
+    centres, backdrop = fcm.stage.scene.trails[-1], fcm.stage.scatter.content.backdrop
+    stops = [
+        path.elementAt(i) for *_, path in backdrop.contours for i in range(path.elementCount())
+    ]
+    gaps = (
+        np.array([[each.x, each.y] for each in stops])[:, None] - centres
+    ) / fcm.stage.scene.plane.scales
+    nearest = np.sort(np.linalg.norm(gaps, axis=2), axis=1)
+    assert np.median(nearest[:, 1] - nearest[:, 0]) < 1e-3

@@ -81,20 +81,31 @@ def test_an_outlier(user):
 
 def test_the_four_operators(user):
     page, cobweb = pages(user, "operators"), user.window.cobweb
+
+    def animals(concept):
+        return set(map(cobweb.result.table.columns[0].cell, cobweb.frame.tree.rows_of(concept)))
+
     for operator, animal, hosts in (
         (Operator.CREATE, "herring", None),
         (Operator.INSERT, "horse", {"horse", "cat", "bat"}),
         (Operator.MERGE, "guppy", {"guppy", "herring", "dolphin"}),
-        (Operator.SPLIT, "frog", None),
+        (Operator.SPLIT, "tortoise", {"tortoise", "frog", "newt", "toad"}),
     ):
+        if operator == Operator.SPLIT:
+            assert "C12" in next(page)
+            crowded = {"frog", "newt", "toad", "dolphin", "python", "herring"}
+            assert crowded < animals(12)
+            promoted = set(cobweb.frame.tree.children(12))
         text, level = next(page), cobweb.frame.levels[0]
         assert text.upper().startswith(operator.name)
         assert featured_level(cobweb.frame).operator == level.operator == operator
         assert animal in text
         assert animal in user.sentence
         if hosts:
-            rows = cobweb.frame.tree.rows_of(level.destination)
-            assert set(map(cobweb.result.table.columns[0].cell, rows)) == hosts
+            is_split = operator == Operator.SPLIT
+            assert animals(cobweb.frame.levels[is_split].destination) == hosts
+    assert level.best == 12
+    assert promoted < set(cobweb.frame.tree.children(cobweb.frame.tree.root))
     next(page)
     assert cobweb.by_level.isChecked()
     assert cobweb.playback.playing
@@ -104,6 +115,9 @@ def test_order_effects(user):
     page, cobweb = pages(user, "order"), user.window.cobweb
     next(page)
     assert set(cobweb.result.table.label.codes[cobweb.frame.tree.order]) == {0}
+    pieces = cobweb.frame.tree.children(cobweb.frame.tree.root)
+    assert len(pieces) == 3
+    assert set(pieces) < set(cobweb.result.run.tree.children(cobweb.result.run.tree.root))
     found = []
     for _ in range(2):
         text = next(page)

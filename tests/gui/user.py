@@ -23,6 +23,7 @@ class User:
             monkeypatch.setattr(dialogs, name, lambda *_: self.files.pop(0))
         monkeypatch.setattr(QMessageBox, "question", self._answer)
         self.window.runner.failed.connect(self.failures.append)
+        self.window.resize(1280, 720)
         self.window.show()
         self.activate()
 

@@ -11,6 +11,7 @@ import pytest
 from softclust.algorithms.errors import InputError
 from softclust.app.data.read import read_pasted
 from softclust.app.results.profiles import profiles_of
+from softclust.app.results.sources import load_for_model, load_table
 from softclust.app.results.workspace import Workspace, open_workspace, save_workspace
 
 # Saved in format 1. Every later release must open these, so they are never written again.
@@ -118,3 +119,22 @@ def test_any_damage_gives_a_usable_result_or_a_clear_error(algorithm, tmp_path):
         except InputError:
             refused += 1
     assert 100 < refused < 400
+
+
+def test_colours_are_saved(result, tmp_path):
+    hues = tuple(range(result.count, 0, -1))
+    save_workspace(Workspace(result.table, (replace(result, kept_hues=hues),)), tmp_path / "w")
+    assert open_workspace(tmp_path / "w").results[0].hues == hues
+
+
+def test_a_later_file_in_another_unit_is_refused(tmp_path):
+    for name, unit in ("old", " €"), ("same", " EUR"), ("bare", ""), ("other", " $"):
+        rows = "".join(f"{row * row}.5{unit},{row % 3}\n" for row in range(9))
+        (tmp_path / name).write_text(f"spend,visits\n{rows}", encoding="utf-8")
+    old = load_table(tmp_path / "old")
+    for name in "same", "bare":
+        assert (
+            load_for_model(tmp_path / name, old).columns[0].numbers == old.columns[0].numbers
+        ).all()
+    with pytest.raises(InputError, match=r"“spend” is in \$, but the model was fitted on €"):
+        load_for_model(tmp_path / "other", old)

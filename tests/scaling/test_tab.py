@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -153,6 +154,21 @@ def test_studies_open_overlay_and_become_a_report(user, qtbot, tmp_path):
     user.click(tab.overlay_button)
     assert "overlay" not in {line.style for line in tab.views()["Efficiency"].chart.lines}
     assert not user.failures
+
+
+def test_an_overlay_of_other_work_is_named_or_refused(user, tmp_path):
+    tab, study = user.tab, open_study(SAVED)
+    user.click(tab.open_button, SAVED)
+    user.finish()
+    save_study(replace(study, weak=not study.weak), tmp_path / "kind.csv")
+    user.click(tab.overlay_button, tmp_path / "kind.csv")
+    user.finish()
+    assert "Overlay one of strong scaling" in user.failures.pop()
+    cells = tuple(replace(cell, series=cell.series._replace(clusters=40)) for cell in study.cells)
+    save_study(replace(study, cells=cells), tmp_path / "more.csv")
+    user.click(tab.overlay_button, tmp_path / "more.csv")
+    user.finish()
+    assert tab.status.text().endswith("Its work differs: 40 clusters.")
 
 
 def test_a_wrong_file_or_folder_loses_nothing(user, tmp_path):

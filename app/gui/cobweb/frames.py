@@ -122,7 +122,9 @@ class Projector:
 
     @cached_property
     def _channels(self) -> np.ndarray:
-        return np.vstack([cluster_channels(self._groups.max() + 1), np.full(3, 140)])[self._groups]
+        return np.vstack([cluster_channels(range(self._groups.max() + 1)), np.full(3, 140)])[
+            self._groups
+        ]
 
     @cached_property
     def _name_column(self) -> Column | None:

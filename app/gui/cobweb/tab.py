@@ -22,9 +22,10 @@ from softclust.app.gui.cobweb.question import Question
 from softclust.app.gui.cobweb.stage import CobwebStage
 from softclust.app.gui.document import Change, Document
 from softclust.app.gui.inspecting import overview_page, row_page
+from softclust.app.gui.look import Look
 from softclust.app.gui.playback import Playback
 from softclust.app.gui.runner import Runner, Task
-from softclust.app.gui.tabs import AlgorithmTab
+from softclust.app.gui.tabs import AlgorithmTab, Inherit, Job
 from softclust.app.results.agreement import adjusted_rand_index, in_words
 from softclust.app.results.cobweb import CobwebResult, Segmenting
 from softclust.widgets.controls import Choice, button, check_box, column, row, split
@@ -134,6 +135,9 @@ class CobwebTab(AlgorithmTab[CobwebResult]):
         self.controls.show_settings(result.run.settings, result.segmenting)
         self.controls.k.value = result.count
 
+    def look(self) -> Look:
+        return Look(self.by_label.isChecked(), as_icicle=self.as_icicle.isChecked())
+
     def use_clusters(self, count: int) -> None:
         self.controls.top_level.setChecked(False)
         self.controls.k.value = count
@@ -162,9 +166,7 @@ class CobwebTab(AlgorithmTab[CobwebResult]):
     def _last_step(self) -> int:
         return self.result.table.rows if self.result else 0
 
-    def _job(
-        self, table: Table, restored: CobwebResult | None
-    ) -> Callable[[Task], tuple[CobwebResult, Callable[[], None]]]:
+    def _job(self, table: Table, restored: CobwebResult | None) -> Job[CobwebResult]:
         settings, segmenting = self.controls.settings(), self.controls.segmenting()
         beside, by_label, earlier = (
             self.beside.value,
@@ -180,15 +182,15 @@ class CobwebTab(AlgorithmTab[CobwebResult]):
                     return result.recut(segmenting, task)
             return CobwebResult.fit(table, settings, segmenting, task, bookmark_at)
 
-        def job(task: Task) -> tuple[CobwebResult, Callable[[], None]]:
+        def job(
+            task: Task, inherit: Inherit[CobwebResult]
+        ) -> tuple[CobwebResult, Callable[[], None]]:
             compiling.require(task, *compiling.COBWEB)
-            results = [restored or fitted(settings, segmenting, task)]
+            results = [restored or inherit(fitted(settings, segmenting, task))]
             if beside is not None:
                 other = replace(settings, shuffle=beside, seed=settings.seed + 1, n_init=1)
                 results.append(fitted(other, segmenting, task))
-            groups = results[0].labels
-            if by_label and table.label and table.label.codes is not None:
-                groups = table.label.codes
+            groups = results[0].row_hues(by_label)
             replays = {each.result.run: each.replay for each in earlier}
             projectors = [Projector(each, groups, replays.get(each.run)) for each in results]
             ari = adjusted_rand_index(results[0].labels, results[1].labels) if results[1:] else 1.0

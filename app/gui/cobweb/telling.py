@@ -145,7 +145,7 @@ def _distributions(own: np.ndarray, above: np.ndarray) -> dict[str, Any]:
     strips = []
     for values in own, above:
         places = (values[~np.isnan(values)] - span[0]) / (span[1] - span[0] or 1)
-        counts = np.histogram(places, 12, (0, 1))[0]
+        counts = np.histogram(places, 10, (0, 1))[0]
         strips.append(
             [_BLOCKS[int(7 * count / counts.max())] if count else None for count in counts]
         )
@@ -156,15 +156,16 @@ def answer_page(result: CobwebResult, tree: Tree, asked: Rows, answer: Answer) -
     recipe, guesses = result.recipe, []
     for i, name in enumerate(recipe.category_names):
         if asked.codes[0, i] < 0 <= (code := answer.row.codes[0, i]):
-            counts = concept(tree, answer.code_sources[i]).counts[i]
-            guesses.append((name, recipe.levels[i][code], f"{counts[code]:,} of {counts.sum():,}"))
+            counts = concept(tree, source := answer.code_sources[i]).counts[i]
+            guesses.append(
+                (name, recipe.levels[i][code], f"{counts[code]:,} of {counts.sum():,}", source)
+            )
     for i, name in enumerate(recipe.number_names):
         if np.isnan(asked.numbers[0, i]) and not np.isnan(value := answer.row.numbers[0, i]):
-            deviation = concept(tree, answer.number_sources[i]).deviations[i]
-            guesses.append((name, number(value), f"± {number(deviation)}"))
+            deviation = concept(tree, source := answer.number_sources[i]).deviations[i]
+            guesses.append((name, number(value), f"± {number(deviation)}", source))
     return render(
         "inspector/answer.html",
         path=answer.path,
-        size=int(tree.size[answer.path[-1]]),
         guesses=guesses[:_SHOWN_VALUES],
     )

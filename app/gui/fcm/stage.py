@@ -121,9 +121,10 @@ class FcmStage(QWidget):
         true_shape = plane.columns is None or (plane.is_whole and plane.axes[1] != "")
         aspect = plane.scales[1] / plane.scales[0] if true_shape else None
         self.scatter.set_points(scene.points, plane.axes, None if keep_view else scene.area, aspect)
+        self.scatter.content.hues = result.hues
         self.heatmap.show()
         self.curve.show()
-        self.heatmap.arrange(scene.striped.count, result.prepared.rows.count, result.count)
+        self.heatmap.arrange(scene.striped.count, result.prepared.rows.count, result.hues)
         self.curve.set_values(np.arange(len(scene.trails)), result.run.objectives)
 
     def show_blank(self, axes: tuple[str, str], area: QRectF) -> None:
@@ -147,7 +148,7 @@ class FcmStage(QWidget):
         else:
             centres = between(result.run.history, memberships_at)
             content.colours = scene.drawn.blend(
-                centres, result.run.m, cluster_channels(result.count)
+                centres, result.run.m, cluster_channels(result.hues)
             )
             memberships = scene.striped.assign(centres, result.run.m, memberships=True).memberships
         if self.by_label and (label := result.table.label) and label.codes is not None:
@@ -181,8 +182,9 @@ class FcmStage(QWidget):
             spots, centres = scene.plane.in_three_dimensions(
                 grid_over(area).reshape(-1, 2), between(run.history, moment)
             )
-            memberships = (
-                Rows(spots, threads=1).assign(centres, run.m, memberships=True).memberships
+            crisp = run.m == 1
+            found = Rows(spots, threads=1).assign(centres, 2 if crisp else run.m, memberships=True)
+            self.scatter.content.backdrop = field_of(
+                area, found.memberships, scene.result.hues, crisp
             )
-            self.scatter.content.backdrop = field_of(area, memberships)
         self.scatter.redraw()

@@ -15,9 +15,10 @@ from softclust.app.gui.fcm.controls import FcmControls
 from softclust.app.gui.fcm.painting import BLANK_AREA, Canvas, can_paint_on
 from softclust.app.gui.fcm.stage import FcmStage, Scene, between
 from softclust.app.gui.inspecting import overview_page
+from softclust.app.gui.look import Look
 from softclust.app.gui.playback import Playback
 from softclust.app.gui.runner import Runner, Task
-from softclust.app.gui.tabs import AlgorithmTab
+from softclust.app.gui.tabs import AlgorithmTab, Inherit, Job
 from softclust.app.results.fcm import FcmResult, Prepared
 from softclust.widgets.controls import Choice, check_box, column, form, row
 from softclust.widgets.palette import label_colours
@@ -106,6 +107,10 @@ class FcmTab(AlgorithmTab[FcmResult]):
     def saved_step(self) -> int:
         return self.playback.step // 2 if self.halves.isChecked() else self.playback.step
 
+    def look(self) -> Look:
+        columns = self.stage.scene.plane.columns if self.stage.scene else None
+        return Look(self.stage.by_label, columns, self.stage.field, self.halves.isChecked())
+
     def use_clusters(self, count: int) -> None:
         self.controls.drop_given_centres()
         self.controls.clusters.value = count
@@ -125,23 +130,20 @@ class FcmTab(AlgorithmTab[FcmResult]):
         return 1.2 if self.halves.isChecked() else max(2.0, self.playback.last / 12)
 
     def _last_step(self) -> int:
-        iterations = self.result.run.iterations if self.result else 0
-        return 2 * iterations + 1 if self.halves.isChecked() else iterations
+        return telling.last_step(self.result, self.halves.isChecked()) if self.result else 0
 
-    def _job(
-        self, table: Table, restored: FcmResult | None
-    ) -> Callable[[Task], tuple[FcmResult, Callable[[], None]]]:
+    def _job(self, table: Table, restored: FcmResult | None) -> Job[FcmResult]:
         settings, options = self.controls.settings(), self.controls.options()
         earlier = self.result.prepared if self.result else None
         reusable = earlier and earlier.table is table and earlier.recipe.options == options
         axes, shown = (self.x_axis.value, self.y_axis.value), self.stage.scene
 
-        def job(task: Task) -> tuple[FcmResult, Callable[[], None]]:
+        def job(task: Task, inherit: Inherit[FcmResult]) -> tuple[FcmResult, Callable[[], None]]:
             prepared = restored.prepared if restored else earlier if reusable else None
             prepared = prepared or Prepared.of(table, options, None, task)
             threaded = ["fcm on threads"] * prepared.rows.is_threaded(settings.clusters)
             compiling.require(task, *threaded, "fcm")
-            result = restored or FcmResult.fit(prepared, settings, task)
+            result = restored or inherit(FcmResult.fit(prepared, settings, task))
             scene = Scene.of(result, _columns(result, axes), task, shown)
             return result, lambda: self._show(scene)
 

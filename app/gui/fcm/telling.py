@@ -26,6 +26,10 @@ def moments(position: float, halves: bool) -> tuple[float, float | None]:
     return whole + min(part, 1), whole + max(part - 1, 0)
 
 
+def last_step(result: FcmResult, halves: bool) -> int:
+    return 2 * result.run.iterations + 1 if halves else result.run.iterations
+
+
 def sentence(result: FcmResult, step: int, halves: bool) -> str:
     run, iteration = result.run, step // 2 if halves else step
     objective = f"J is {run.objectives[iteration]:,.6g}"
@@ -72,6 +76,7 @@ def point(result: FcmResult, row: int, iteration: int) -> str:
         "inspector/point.html",
         remark=" ".join(text for text, holds in remarks.items() if holds),
         names=result.names,
+        hues=result.hues,
         clusters=sorted(nearest[:12].tolist()),
         terms=sorted(nearest[:_TERMS].tolist()),
         best=int(nearest[0]),

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QProgressBar, QWidget
 
 from softclust.algorithms.errors import InputError
@@ -17,7 +17,7 @@ from softclust.app.gui.scaling.charts import Overlay
 from softclust.app.gui.scaling.form import PRESETS, PlanForm
 from softclust.app.gui.scaling.invitation import Invitation
 from softclust.app.gui.scaling.results import Results, load_plots, scrolled
-from softclust.app.scaling.plan import ALGORITHMS, TASKS, Preset
+from softclust.app.scaling.plan import TASKS, Preset
 from softclust.app.scaling.study import Study
 from softclust.widgets.controls import button, column, described, label
 
@@ -30,6 +30,8 @@ _CONTROLS_LINES = 15  # the controls' width, in line heights
 
 
 class ScalingTab(QWidget):
+    started = Signal()
+
     def __init__(self, runner: Runner) -> None:
         super().__init__()
         self._runner = runner
@@ -49,7 +51,7 @@ class ScalingTab(QWidget):
             "Overlay…", "Draw a saved study beside this one, or remove it.", self._overlay
         )
         self.save_button = button("Save CSV…", "Write one row for each cell.", self._save)
-        self.report_button = button("Report…", "Write one HTML page with everything.", self._report)
+        self.report_button = button("Report…", "Write one HTML page with everything.", self.report)
         files = QWidget()
         grid = QGridLayout(files)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -125,6 +127,7 @@ class ScalingTab(QWidget):
                 kept = f"with {len(self.study.cells)} of {self.study.planned_cells} cells kept"
             self._set_state(False, f"Stopped, {kept}.")
 
+        self.started.emit()
         self._set_state(True, "Starting")
         self._runner.submit(
             LANE,
@@ -144,14 +147,18 @@ class ScalingTab(QWidget):
     def overlay_study(self, path: Path) -> None:
         def opened(other: Study) -> None:
             assert self.study
-            if other.algorithm != self.study.algorithm:
+            if other.title != self.study.title:
                 self._runner.failed.emit(
-                    f"{path.name} is a study of {ALGORITHMS[other.algorithm]}. "
-                    f"Overlay one of {ALGORITHMS[self.study.algorithm]}."
+                    f"{path.name} is a study of {other.subject}. "
+                    f"Overlay one of {self.study.subject}."
                 )
                 return
             self.results.show_study(self.study, Overlay(path.stem, other))
-            self._set_state(False, f"Open squares show {self._name(path)}, from {other.processor}.")
+            differences = ", ".join(other.differences_from(self.study))
+            unlike = differences and f" Its work differs: {differences}."
+            self._set_state(
+                False, f"Open squares show {self._name(path)}, from {other.processor}.{unlike}"
+            )
 
         self._read(path, opened)
 
@@ -179,7 +186,7 @@ class ScalingTab(QWidget):
 
     def _show(self, study: Study) -> None:
         overlay = self.results.overlay
-        alike = overlay and overlay.study.algorithm == study.algorithm
+        alike = overlay and overlay.study.title == study.title
         self.results.show_study(study, overlay if alike else None)
 
     def _show_planned_task(self) -> None:
@@ -235,7 +242,10 @@ class ScalingTab(QWidget):
 
         self._export("Save the study", "csv", _STUDY_FILES, write)
 
-    def _report(self) -> None:
+    def report(self) -> None:
+        if self.study is None:
+            self._runner.failed.emit("There is no study yet. Run one, or open its CSV.")
+            return
         overlay = self.results.overlay
 
         def write(study: Study, path: Path, source: Path | None, task: Task) -> None:
