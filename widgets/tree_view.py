@@ -192,11 +192,19 @@ class TreeView(QWidget):
         if card.folded:
             painter.drawText(QPointF(box.right() + 2, box.center().y() + unit / 4), "+")
         texts = card.texts or ["all rows" if card.parent is None else ""]
-        name = f"C{card.node} · " if card.node >= 0 else ""  # as the bars and the sentence call it
+        name = f"C{card.node}" if card.node >= 0 else ""  # as the bars and the sentence call it
         if box.height() > 2.2 * unit:
-            lead = f"{name}{card.size:,} row{'s' * (card.size != 1)}\n"
+            lead = f"{name and name + ' · '}{card.size:,} row{'s' * (card.size != 1)}\n"
         else:
-            lead = f"{name}{card.size:,}" + " · " * bool(texts[0])
+            lead = f"{card.size:,}" + " · " * bool(texts[0])
+            small = self.font()
+            small.setPointSizeF(0.8 * small.pointSizeF())
+            painter.save()
+            painter.setFont(small)
+            painter.setPen(QColor(colours.muted))
+            written = painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, name)
+            inside.setLeft(inside.left() + written.width() + unit / 3)
+            painter.restore()
         room = int(inside.width()) - metrics.horizontalAdvance(lead.rpartition("\n")[2])
         painter.drawText(inside, Qt.AlignmentFlag.AlignVCenter, lead + fitted(texts, metrics, room))
 

@@ -123,7 +123,9 @@ def test_a_partial_row_descends_and_is_completed(user):
     user.turn_to(cobweb.below, "Predict")
     *_, length, width = cobweb.result.feature_names
     user.type(cobweb.question.fields[length], "1.4")
-    assert float(user.inspector.partition(width)[2].split()[0]) == pytest.approx(0.25, abs=0.16)
+    assert float(user.inspector.partition(f"{width}:")[2].split()[0]) == pytest.approx(
+        0.25, abs=0.16
+    )
     assert len(cobweb.stage.tree.cards.path) > 1
 
 

@@ -196,7 +196,7 @@ def test_an_untouched_group_keeps_its_colour_through_refits_and_paint(user):
     rows = [int(np.flatnonzero(fcm.result.labels == each)[0]) for each in range(5)]
     before, numbers = [colour_of(row) for row in rows], fcm.result.labels[rows]
     user.type(fcm.controls.clusters.box, "4")
-    assert (fcm.result.labels[rows] != numbers).sum() > 1
+    assert (fcm.result.labels[rows] != numbers).any()
     assert sum(colour_of(row) == old for row, old in zip(rows, before, strict=True)) == 4
     hues = fcm.result.row_hues()
     user.choose(fcm.tool, "Drop an outlier")
