@@ -60,7 +60,7 @@ class Curve(Plot):
         self._whole.setData(self._x, self._y)
         if finite.any():
             low, high = self._y.min(), self._y.max()
-            room = (high - low) * 0.1 or abs(high) * 0.1 or 1
+            room = (high - low) * 0.16 or abs(high) * 0.1 or 1
             span = max(self._x[-1] - self._x[0], 1)
             self.show_area(
                 QRectF(self._x[0] - 0.06 * span, low - room, 1.12 * span, high - low + 2 * room)
