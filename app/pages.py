@@ -17,6 +17,12 @@ def render(template: str, /, **values: Any) -> str:
     return _environment().get_template(template).render(**values)
 
 
+def prepare(*templates: str) -> None:
+    """Compile templates ahead of their first use."""
+    for template in templates:
+        _environment().get_template(template)
+
+
 def write_page(template: str, path: Path, source: Path | None, /, **values: Any) -> None:
     """Render a template that extends page.html, never over the file `source`."""
     page = render(template, **values)

@@ -12,6 +12,7 @@ from softclust.app.gui.document import Change, Document
 from softclust.app.gui.look import Look
 from softclust.app.gui.playback import Playback
 from softclust.app.gui.runner import Runner, Task
+from softclust.app.pages import prepare
 from softclust.app.results.result import Result
 from softclust.widgets.controls import button, label, row
 
@@ -153,6 +154,7 @@ class AlgorithmTab(Tab, Generic[Kind]):
         def work(task: Task) -> tuple[Kind, Callable[[], None]]:
             result, show = job(task, inherit)
             _ = result.sizes, result.ari  # cached here, where a million rows stall nobody
+            prepare("parts.html", "inspector/overview.html")
             return result, show
 
         self.runner.submit(self.lane, work, lambda done: self._fitted(*done, then), self._abandoned)
