@@ -36,7 +36,7 @@ class Growth:
     """Rows are first appended, then inserted. Their index here is their time of arrival."""
 
     bookmark: "Growth | None" = None  # a copy, made once `_bookmark_at` rows are in
-    _bookmark_at = 0  # never
+    _bookmark_at = 0  # never; also what a pickled estimator without one gets
 
     def __init__(self, encoding: Encoding, cutoff: float, bookmark_at: int = 0) -> None:
         self._bookmark_at = bookmark_at

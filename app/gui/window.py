@@ -154,7 +154,6 @@ class MainWindow(QMainWindow):
             lambda: self._dismissed.update(self.tab.notes() if self.tab else ())
         )
         self.document.table_changed.connect(self._table_changed)
-        self.document.table_changed.connect(self._tell)
         self.document.selection_changed.connect(self._tell)
         self.tabs.currentChanged.connect(self._tab_changed)
         # Qt would hand the focus to the new tab's first button, which takes Space for itself.
@@ -281,6 +280,8 @@ class MainWindow(QMainWindow):
             self._painting, self._dismissed = False, set()
         if change != "new" or self.tab is self.data:  # otherwise its loader chooses the tab
             self._tab_changed()
+        else:
+            self._tell()
 
     def _start(self) -> None:
         """Set the algorithm that suits a new table running."""
