@@ -1,8 +1,10 @@
 """A concept tree as JSON or as Graphviz DOT."""
 
+import itertools
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from softclust.widgets.palette import cluster_colour
 
 _DRAWN_CONCEPTS = 200  # more than this is no longer readable as a graph
 _DESCRIBED_CONCEPTS = 5_000
+_PIECE = 5_000
 
 
 def check_tree_name(path: Path) -> None:
@@ -38,16 +41,22 @@ def _largest(result: CobwebResult, count: int) -> list[int]:
     return tree.nodes[np.sort(np.argsort(-tree.size[tree.nodes], kind="stable")[:count])].tolist()
 
 
+def _pieces(values: np.ndarray) -> Iterator[list[Any]]:
+    """Converting a million numbers at once would hold the GIL, and stall the window."""
+    return (values[first : first + _PIECE].tolist() for first in range(0, len(values), _PIECE))
+
+
 def _json(result: CobwebResult, progress: Progress) -> Iterator[str]:
     """A flat list, parents first: nesting would overflow the stack of readers on deep trees."""
     tree, recipe = result.run.tree, result.recipe
     described, segments = set(_largest(result, _DESCRIBED_CONCEPTS)), result.cut.node_labels
-    yield f'{{"row_concepts": {json.dumps(tree.row_nodes().tolist())},\n"concepts": ['
-    columns = (
-        each[tree.nodes].tolist()
-        for each in (np.arange(len(tree.size)), tree.parent, tree.size, segments)
-    )
-    for index, (node, parent, size, segment) in enumerate(zip(*columns, strict=True)):
+    yield '{"row_concepts": ['
+    for index, leaves in enumerate(_pieces(tree.row_nodes())):
+        yield (", " if index else "") + ", ".join(map(str, leaves))
+    yield '],\n"concepts": ['
+    columns = (each[tree.nodes] for each in (tree.parent, tree.size, segments))
+    concepts = itertools.chain.from_iterable(_pieces(np.column_stack([tree.nodes, *columns])))
+    for index, (node, parent, size, segment) in enumerate(concepts):
         entry = {
             "id": node,
             "parent": parent if parent >= 0 else None,

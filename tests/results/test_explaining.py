@@ -19,6 +19,7 @@ from softclust.app.data.samples import load_sample
 from softclust.app.results.cobweb import CobwebResult, Segmenting
 from softclust.app.results.fcm import FcmResult, Prepared
 from softclust.app.results.profiles import profiles_of
+from softclust.app.results.sources import load_table
 from softclust.app.results.tree_files import write_tree
 from softclust.app.results.trust import trust_of
 
@@ -114,3 +115,11 @@ def test_filling_marks_the_cells_and_changes_no_other(tmp_path):
     lines = (tmp_path / "filled.csv").read_text().splitlines()
     assert lines[:6] == ["kind,size,filled", "a,01.0,", "a,1.2,", "b,9,", "b,9.2,", "a,1.1,kind"]
     assert re.fullmatch(r"b,9[.\d]*,size", lines[6])
+
+
+def test_a_tree_written_in_pieces_is_whole(tmp_path):
+    result = CobwebResult.with_defaults(load_table("sample:mushrooms"), 3, silent)
+    write_tree(result, tmp_path / "tree.json")
+    written, tree = json.loads((tmp_path / "tree.json").read_text()), result.run.tree
+    assert written["row_concepts"] == tree.row_nodes().tolist()
+    assert [each["id"] for each in written["concepts"]] == tree.nodes.tolist()
