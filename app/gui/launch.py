@@ -18,8 +18,13 @@ from softclust.app.gui.window import MainWindow
 
 class _Collector(GarbageCollector):
     def check(self) -> None:
-        if not compiling.is_loading():  # libraries bring many objects, which are about to be frozen
-            super().check()
+        if compiling.is_loading():  # libraries bring many objects, which are about to be frozen
+            return
+        # Each Qt object lets go of the GIL as it is destroyed, and then waits its turn again.
+        interval = sys.getswitchinterval()
+        sys.setswitchinterval(1e-5)
+        super().check()
+        sys.setswitchinterval(interval)
 
 
 @contextlib.contextmanager

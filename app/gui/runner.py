@@ -5,15 +5,17 @@ import time
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from softclust.algorithms.errors import InputError
 from softclust.algorithms.progress import Cancelled
 
 Result = TypeVar("Result")
 _REPORT_SECONDS = 0.05
+_BETWEEN_RESTS = 0.005  # seconds
 _WRITING = "write"
 
 
@@ -24,12 +26,17 @@ class Task:
         self.lane, self.stage, self.share = lane, "Working", 0.0
         self.cancelled = False
         self.started = self._reported = time.monotonic()
+        self._next_rest = self.started + _REPORT_SECONDS  # a slider's fit is over by then
         self._runner = runner
 
     def __call__(self, stage: str, share: float) -> None:
         if self.cancelled:
             raise Cancelled
         self.stage, self.share = stage, share
+        if time.monotonic() > self._next_rest:
+            # Short NumPy calls and writes let go of the GIL, and retake it before the window can.
+            time.sleep(0.0001)
+            self._next_rest = time.monotonic() + _BETWEEN_RESTS
         if time.monotonic() - self._reported > _REPORT_SECONDS:
             self._reported = time.monotonic()
             self.post(self._runner.changed.emit)
@@ -50,14 +57,14 @@ class Task:
 
         def answer_it() -> None:
             try:
-                answer.set_result(function())
+                # From a timer, so that the window sees to its own events before the next request.
+                QTimer.singleShot(1, self._runner, partial(answer.set_result, function()))
             except Exception as error:
                 answer.set_exception(error)
 
         self.post(answer_it)
         while not wait([answer], _REPORT_SECONDS).done:
             self(self.stage, self.share)
-        time.sleep(0.002)  # let the window see to its own events before the next request
         return answer.result()
 
 
