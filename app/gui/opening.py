@@ -24,6 +24,7 @@ class Opener(QObject):
 
     arrived = Signal()  # a table from a new source is in the document
     restored = Signal(object)  # so is this `Workspace`'s
+    reread = Signal()  # so is the same source, read with other options
     unreadable = Signal(object)  # other `ReadOptions` might help; call `retry`
 
     def __init__(
@@ -75,7 +76,9 @@ class Opener(QObject):
 
     def read_again(self, options: ReadOptions, refused: Callable[[], object]) -> None:
         if self.may_discard():
-            self._read(self._document.source, self._document.pasted, options, lambda: None, refused)
+            self._read(
+                self._document.source, self._document.pasted, options, self.reread.emit, refused
+            )
         else:
             refused()
 

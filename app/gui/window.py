@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QSettings, QSize, Qt
+from PySide6.QtCore import QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -58,6 +58,7 @@ _DELIVERIES = (
     "Copy as Python",
 )
 _FRAME = QSize(0, 40)  # room for a title bar, whose height is not known until it is shown
+_SETTLING_MS = 20
 _PANEL_LINES = 17  # a side panel's width, in heights of a line of text
 
 
@@ -146,6 +147,7 @@ class MainWindow(QMainWindow):
         self.welcome.scaling_clicked.connect(lambda: self.show_tab(self.scaling))
         self.welcome.sample_clicked.connect(lambda key: self.opener.open(SAMPLE + key))
         self.opener.arrived.connect(self._start)
+        self.opener.reread.connect(self._tab_changed)
         self.opener.restored.connect(self._restore)
         self.opener.unreadable.connect(self._offer_retry)
         self.runner.failed.connect(self.complain)
@@ -155,9 +157,9 @@ class MainWindow(QMainWindow):
         )
         self.document.table_changed.connect(self._table_changed)
         self.document.selection_changed.connect(self._tell)
-        self.tabs.currentChanged.connect(self._tab_changed)
         # Qt would hand the focus to the new tab's first button, which takes Space for itself.
         self.tabs.currentChanged.connect(lambda: self.tabs.tabBar().hasFocus() or self.setFocus())
+        self.tabs.currentChanged.connect(self._tab_changed)  # second: it may hide that button
         self.tabs.tabBarClicked.connect(self._tab_clicked)
         self.scaling.started.connect(self._clear_problem)
         self.sidebar.column_chosen.connect(self._edit_column)
@@ -222,6 +224,9 @@ class MainWindow(QMainWindow):
         font, screen = QFont(self._usual_font), self.screen().size()
         if on:
             font.setPointSizeF(font.pointSizeF() * max(1.25, screen.height() / 620))
+        # The font, the size and the layout arrive one by one, and each would repaint every plot.
+        self.setUpdatesEnabled(False)
+        QTimer.singleShot(_SETTLING_MS, self, lambda: self.setUpdatesEnabled(True))
         QApplication.setFont(font)
         for part in self.menuBar(), self.sidebar.summary:
             part.setVisible(not on)
@@ -278,10 +283,8 @@ class MainWindow(QMainWindow):
         self._clear_problem()
         if change == "new":
             self._painting, self._dismissed = False, set()
-        if change != "new" or self.tab is self.data:  # otherwise its loader chooses the tab
+        else:  # a new table's loader chooses the tab
             self._tab_changed()
-        else:
-            self._tell()
 
     def _start(self) -> None:
         """Set the algorithm that suits a new table running."""
