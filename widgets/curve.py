@@ -18,9 +18,12 @@ class _Axis(pg.AxisItem):
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         spacings = super().tickSpacing(low, high, size)
-        if self.whole:
-            return [(max(1.0, float(np.floor(spacing))), 0) for spacing, _ in spacings]
-        return spacings
+        if not self.whole:
+            return spacings
+        coarse, *finer = (max(1.0, float(np.floor(spacing))) for spacing, _ in spacings)
+        label = self.getViewWidget().fontMetrics().horizontalAdvance(f" {high:.0f} ")
+        roomy = [spacing for spacing in finer if spacing * size >= label * (high - low)]
+        return [(spacing, 0) for spacing in (coarse, *roomy)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         for unit, suffix in (1e9, "G"), (1e6, "M"), (1e3, "k"):
